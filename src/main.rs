@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    retecs::cli::main(&retecs::agents::Registry::default())
+}
