@@ -103,6 +103,8 @@ pub(super) fn read<const N: usize>(
         }
         line = first_line(&reader, &record, line_end) + header_line;
         if record.as_slice().ends_with(&ending) {
+            // Its last line end is inside it, and was counted twice.
+            line += u64::from(line_end == b'\n');
             continue;
         }
         let cells: [&[u8]; N] =

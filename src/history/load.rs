@@ -72,6 +72,20 @@ pub struct Dataset {
 const SYNTHETIC: &str = "synthetic";
 
 impl Dataset {
+    /// A history that was made in memory. Its checksum is that of its content.
+    pub fn new(name: &str, history: History) -> Self {
+        let sha256 = hex::encode(files::sha256(postcard::to_stdvec(&history).expect("a history serialises")));
+        Self {
+            name: String::new(),
+            history,
+            synthetic: false,
+            sha256,
+            changes_sha256: None,
+            reading: Reading::default(),
+        }
+        .named(name)
+    }
+
     /// Synthetic data says so in its name, whatever it is called.
     pub fn named(self, name: &str) -> Self {
         let marked = name.contains(SYNTHETIC);

@@ -12,9 +12,8 @@ use rand_distr::{Distribution, LogNormal};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
 use super::builder::HistoryBuilder;
-use super::load::{Dataset, Reading};
+use super::load::Dataset;
 use super::model::{Cycle, History, Verdict};
-use crate::files;
 use crate::text::words;
 
 words! {
@@ -134,18 +133,14 @@ impl Preset {
         }
     }
 
+    /// The published form holds whole numbers: of milliseconds for GSDTSR.
+    fn ticks(self) -> f64 {
+        if self == Self::Gsdtsr { 1000.0 } else { 1.0 }
+    }
+
     /// The preset as a catalog name gives it.
     pub fn dataset(self) -> Dataset {
-        let history = self.generate(0, 1.0);
-        let sha256 = hex::encode(files::sha256(postcard::to_stdvec(&history).expect("a history serialises")));
-        Dataset {
-            name: self.to_string(),
-            history,
-            synthetic: true,
-            sha256,
-            changes_sha256: None,
-            reading: Reading::default(),
-        }
+        Dataset::new(self.word(), self.generate(0, 1.0))
     }
 
     /// `scale` multiplies the number of tests and the size of each cycle.
@@ -167,7 +162,7 @@ impl Preset {
         let ids: Vec<String> = (1..=cycles.len()).map(|cycle| cycle.to_string()).collect();
         let (mut builder, jitter) = (HistoryBuilder::default(), spread(shape.duration_spread));
         simulate(&shape, &tests, &cycles, factor, rng.clone(), |cycle, test, fails| {
-            let duration = (tests[test].duration * jitter.sample(&mut rng) * 1000.0).round() / 1000.0;
+            let duration = (tests[test].duration * jitter.sample(&mut rng) * self.ticks()).round() / self.ticks();
             builder.push(&ids[cycle], &names[test], Some(duration), if fails { Verdict::Fail } else { Verdict::Pass });
         });
         let mut history = builder.finish();
@@ -181,8 +176,7 @@ impl Preset {
 
     /// Writes a history that this preset generated.
     pub fn write(self, history: &History, form: Form, out: &mut impl Write) -> io::Result<()> {
-        let (passed, failed, per_second) =
-            if self == Self::Gsdtsr { ("False", "True", 1000.0) } else { ("0", "1", 1.0) };
+        let (passed, failed) = if self == Self::Gsdtsr { ("False", "True") } else { ("0", "1") };
         let mut pasts = vec![String::new(); history.names.len()];
         match form {
             Form::Simple => writeln!(out, "cycle,test,duration,verdict")?,
@@ -200,7 +194,12 @@ impl Preset {
                 let started =
                     chrono::DateTime::from_timestamp(history.started[row] as i64, 0).unwrap_or_default().naive_utc();
                 let (word, past) = (if verdict == Verdict::Fail { failed } else { passed }, &mut pasts[test]);
-                writeln!(out, "{};{name};{};{started};[{past}];{word};{id}", row + 1, (duration * per_second).round())?;
+                writeln!(
+                    out,
+                    "{};{name};{};{started};[{past}];{word};{id}",
+                    row + 1,
+                    (duration * self.ticks()).round()
+                )?;
                 past.insert_str(0, &format!("{word}{}", if past.is_empty() { "" } else { ", " }));
             }
         }

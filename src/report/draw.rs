@@ -21,7 +21,7 @@ impl Figure {
         let layout = Layout::of(self);
         let ((width, height), mut svg) = (units(layout.size), String::new());
         let area = SVGBackend::with_string(&mut svg, (width as u32, height as u32)).into_drawing_area();
-        Pen { area, joins_lines: true }.figure(self, &layout)?;
+        Pen { area, is_bitmap: false }.figure(self, &layout)?;
         // The view box keeps the fine units.
         Ok(svg.replacen(
             &format!("width=\"{width}\" height=\"{height}\""),
@@ -36,7 +36,7 @@ impl Figure {
         let (width, height) = units(layout.size);
         let mut pixels = vec![0; width as usize * height as usize * 3];
         let area = BitMapBackend::with_buffer(&mut pixels, (width as u32, height as u32)).into_drawing_area();
-        Pen { area, joins_lines: false }.figure(self, &layout)?;
+        Pen { area, is_bitmap: true }.figure(self, &layout)?;
         let mut halved = Vec::with_capacity(pixels.len() / 4);
         for rows in pixels.chunks_exact(width as usize * 6) {
             let (upper, lower) = rows.split_at(rows.len() / 2);
@@ -66,8 +66,7 @@ fn colour(style: &Style) -> RGBColor {
 
 struct Pen<B: DrawingBackend> {
     area: DrawingArea<B, Shift>,
-    /// The bitmap backend puts spikes on the sharp corners of a thick line, so there each segment is drawn alone.
-    joins_lines: bool,
+    is_bitmap: bool,
 }
 
 impl<B: DrawingBackend> Pen<B> {
@@ -204,7 +203,8 @@ impl<B: DrawingBackend> Pen<B> {
         let drawn = match points.len() {
             0 | 1 => Ok(()),
             _ if dashed => self.area.draw(&DashedPathElement::new(points, 6 * SCALE as i32, 4 * SCALE as i32, style)),
-            _ if self.joins_lines => self.area.draw(&PathElement::new(points, style)),
+            _ if !self.is_bitmap => self.area.draw(&PathElement::new(points, style)),
+            // That backend puts spikes on the sharp corners of a thick line.
             _ => points.windows(2).try_for_each(|segment| self.area.draw(&PathElement::new(segment, style))),
         };
         drawn.map_err(Error::failure)
@@ -242,6 +242,8 @@ impl<B: DrawingBackend> Pen<B> {
         if text.is_empty() {
             return Ok(());
         }
+        // The bitmap backend centres the space that descenders take too.
+        let at = (at.0, at.1 + if self.is_bitmap { 1.5 } else { 0.0 });
         self.area
             .draw_text(text, &font.color(&INK).pos(Pos::new(side, VPos::Center)), units(at))
             .map_err(Error::failure)

@@ -108,34 +108,38 @@ pub(super) struct Versus<'a> {
     pub setting: usize,
     pub agent: &'a CellResult,
     pub comparison: Comparison,
-    /// Corrected over all comparisons of the sweep.
+    /// Corrected over the agents of its data set and setting.
     pub p_value: f64,
 }
 
 pub(super) fn against_baseline<'a>(grid: &Grid<'a>) -> Vec<Versus<'a>> {
     let baseline = grid.results.manifest.baseline.as_str();
-    let mut all = Vec::new();
-    for (setting, &dataset) in
-        (0..grid.settings.len()).flat_map(|setting| grid.datasets.iter().map(move |dataset| (setting, dataset)))
-    {
-        all.extend(grid.rivals().filter(|agent| *agent != baseline).filter_map(|agent| {
+    let family = |setting: usize, dataset: usize| {
+        let compared = |agent: &str| {
             let agent = grid.get(setting, agent, dataset)?;
-            let comparison = agent.compare(grid.get(setting, baseline, dataset)?, grid.lead(), 0)?;
-            Some(Versus { setting, agent, comparison, p_value: comparison.p_value })
-        }));
-    }
-    let corrected = stats::holm(&all.iter().map(|versus| versus.p_value).collect::<Vec<_>>());
-    all.into_iter().zip(corrected).map(|(versus, p_value)| Versus { p_value, ..versus }).collect()
+            Some((agent, agent.compare(grid.get(setting, baseline, dataset)?, grid.lead(), 0)?))
+        };
+        let all: Vec<_> = grid.rivals().filter(|agent| *agent != baseline).filter_map(compared).collect();
+        let corrected = stats::holm(&all.iter().map(|(_, comparison)| comparison.p_value).collect::<Vec<_>>());
+        all.into_iter().zip(corrected).map(move |((agent, comparison), p_value)| Versus {
+            setting,
+            agent,
+            comparison,
+            p_value,
+        })
+    };
+    (0..grid.settings.len())
+        .flat_map(|setting| grid.datasets.iter().flat_map(move |&dataset| family(setting, dataset)))
+        .collect()
 }
 
 fn versus_table(grid: &Grid, comparisons: &[Versus]) -> Table {
     let metric = grid.lead();
     let caption = format!(
         "Paired over {}, each a mean over seeds. The t-test and the 95% interval allow for seeds and for cycles that depend on their neighbours \
-         (equal-weighted cosine estimator). p is Holm-corrected over the table's {}; the intervals are not. \
+         (equal-weighted cosine estimator). p is Holm-corrected over the agents of each data set and setting; the intervals are not. \
          A12 is the effect size of Vargha and Delaney. Wins, ties and losses count cycles.",
         scope(metric),
-        counted(comparisons.len(), "comparison"),
     );
     let title = format!("{} against {}", metric.title(), grid.results.manifest.baseline);
     let mut table = by_setting(

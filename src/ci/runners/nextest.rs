@@ -52,7 +52,9 @@ pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
 pub(super) fn config(tests: &[&Listed]) -> String {
     let filters: Vec<String> = tests.iter().map(|test| filter(test)).collect();
     // Every name is escaped to plain ASCII, so a literal string holds any filter.
-    let mut config = format!("[profile.default]\ndefault-filter = '{}'\n", union(&filters));
+    // In a tool's file, nextest heeds a default filter only in an override for a platform; this one is every platform.
+    let mut config =
+        format!("[[profile.default.overrides]]\nplatform = 'cfg(all())'\ndefault-filter = '{}'\n", union(&filters));
     // The first tests get a tier each, and the others share the remaining tiers evenly.
     let (first, others) = filters.split_at(filters.len().min(TIERS / 2));
     let tiers = first.chunks(1).chain(others.chunks(others.len().div_ceil(TIERS - TIERS / 2).max(1)));

@@ -1,0 +1,25 @@
+//! One test program, so that the dependencies are linked once.
+//!
+//! Tests that need real data or other programs are marked `ignore`; `.ci/run` provides for them and runs them.
+
+mod agents;
+mod browser;
+mod catalog;
+mod compare;
+mod forecast;
+mod histories;
+mod import;
+mod leaks;
+mod limits;
+mod order;
+mod parsers;
+mod real_data;
+mod replay;
+mod reports;
+mod reproduce;
+mod runners;
+mod statistics;
+mod stored;
+mod support;
+mod sweep_files;
+mod sweeps;

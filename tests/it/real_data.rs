@@ -1,0 +1,142 @@
+//! Tests on third-party files. Those in `published` can be downloaded; the others must be at hand.
+
+use retecs::history::{Catalog, Counts, Dataset};
+use retecs::replay::{Metric, Protocol, Settings};
+
+use crate::support::*;
+
+fn catalog() -> Catalog {
+    Catalog::new(std::env::var("RETECS_DATA_DIR").unwrap_or("datasets".to_owned()), true)
+}
+
+fn load(name: &str) -> Dataset {
+    catalog().load(name, None).unwrap()
+}
+
+fn assert_counts(names: &[&str]) {
+    for name in names {
+        assert_eq!(Some(Counts::of(&load(name).history)), catalog().entry(name).unwrap().counts, "{name}");
+    }
+}
+
+fn assert_forecast_leads(names: &[&str]) {
+    for data in names.iter().map(|name| load(name)) {
+        let napfd = |agent| mean(&means(&data, Settings::default(), agent, 10, Metric::Napfd));
+        let (ours, best_rival) = (
+            napfd("forecast"),
+            ["sort", "decayed", "recent", "rocket", "changed"].map(napfd).into_iter().fold(0.0, f64::max),
+        );
+        assert!(ours > best_rival - 0.01, "{}: {ours} against {best_rival}", data.name);
+    }
+}
+
+mod published {
+    use super::*;
+
+    const NAMES: [&str; 4] = ["paintcontrol", "iofrol", "druid", "deeplearning4j"];
+
+    fn paper() -> Settings {
+        Settings { protocol: Protocol::Paper, ..Settings::default() }
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn the_files_have_their_known_counts() {
+        assert_counts(&NAMES);
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn sort_and_weight_equal_the_released_code_on_every_cycle() {
+        let reference = table(&project("experiments/paper/reference/released-code-cycles.csv"));
+        for (name, agent) in
+            [("paintcontrol", "sort"), ("paintcontrol", "weight"), ("iofrol", "sort"), ("iofrol", "weight")]
+        {
+            let expected: Vec<_> =
+                reference.iter().filter(|row| row["dataset"] == name && row["agent"] == agent).collect();
+            let ours = scores(&load(name), paper(), agent, 0).cycles;
+            assert_eq!(ours.len(), expected.len());
+            for (score, row) in ours.iter().zip(expected) {
+                assert_eq!(
+                    [score.failures, score.detected].map(|count| count.to_string()),
+                    [row["failures"].as_str(), &row["detected"]],
+                    "{row:?}"
+                );
+                assert_near(score.napfd().unwrap_or(-1.0), row["napfd"].parse().unwrap_or(-1.0), 1e-9);
+            }
+        }
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn every_mean_agrees_with_the_released_code() {
+        let reference = table(&project("experiments/paper/reference/released-code-means.csv"));
+        assert_eq!(reference.len(), 18);
+        for row in reference {
+            let [seeds, napfd, sd] = ["seeds", "napfd", "sd"].map(|column| row[column].parse::<f64>().unwrap());
+            let agent = if row["reward"].is_empty() {
+                row["agent"].clone()
+            } else {
+                format!("{} reward={}", row["agent"], row["reward"])
+            };
+            let is_slow = row["agent"] == "network" && row["reward"] != "tcfail";
+            let ours = means(&load(&row["dataset"]), paper(), &agent, if is_slow { 3 } else { 30 }, Metric::Napfd);
+            let own_variance = retecs::report::stats::Spread::of_independent(&ours).unwrap().variance;
+            let tolerance = 3.0 * (sd * sd / seeds + own_variance).sqrt() + 0.005;
+            assert!(
+                (mean(&ours) - napfd).abs() <= tolerance,
+                "{agent} on {}: {} is not within {tolerance} of {napfd}",
+                row["dataset"],
+                mean(&ours)
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn forecast_is_at_most_a_hundredth_behind_any_rule() {
+        assert_forecast_leads(&NAMES);
+    }
+}
+
+mod derived {
+    use super::*;
+
+    const NAMES: [&str; 3] = ["spring-data-redis", "jsoup", "spark"];
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn the_files_have_their_known_counts_and_their_changes() {
+        assert_counts(&NAMES);
+        assert!(NAMES.iter().all(|name| load(name).history.has_changes()));
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn forecast_is_at_most_a_hundredth_behind_any_rule() {
+        assert_forecast_leads(&NAMES);
+    }
+}
+
+mod reports {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs real reports"]
+    fn each_gives_its_known_counts() {
+        let folder = std::path::PathBuf::from(std::env::var("RETECS_JUNIT_DIR").unwrap());
+        let expected = table(&folder.join("expected.csv"));
+        assert!(!expected.is_empty());
+        for known in expected {
+            let sandbox = Sandbox::new();
+            sandbox.run(&format!("import '{}' --history h.csv --cycle 1", folder.join(&known["file"]).display())).ok();
+            let rows = sandbox.table("h.csv");
+            let count = |verdict: &str| rows.iter().filter(|row| row["verdict"] == verdict).count();
+            assert_eq!(
+                [rows.len(), count("fail"), count("flaky")].map(|count| count.to_string()),
+                ["rows", "failed", "flaky"].map(|column| known[column].as_str()),
+                "{known:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.29)
+project(odd_suite NONE)
+enable_testing()
+set(RUN sh ${CMAKE_SOURCE_DIR}/run.sh)
+
+add_test(NAME smoke COMMAND ${RUN} other)
+add_test(NAME smoke.third COMMAND ${RUN} third)
+add_test(NAME "Suite/Case.each/0 (x: é)" COMMAND ${RUN} other)
+add_test(NAME "ns::a+b \"quoted\" #1" COMMAND ${RUN} second)
+add_subdirectory(sub)
