@@ -30,8 +30,8 @@ fn it_has_a_quarter_less_regret_than_sort_on_the_synthetic_presets() {
 #[test]
 fn it_learns_which_files_break_which_tests_where_the_names_say_nothing() {
     let mut rng = Rng::seed_from_u64(3);
-    let changed: Vec<usize> = (0..300).map(|_| rng.random_range(0..20)).collect();
-    let mut data = dataset(&generate(60, 300, |cycle, test| test == changed[cycle] * 3 && rng.random_bool(0.5)));
+    let changed: Vec<usize> = (0..600).map(|_| rng.random_range(0..20)).collect();
+    let mut data = dataset(&generate(60, 600, |cycle, test| test == changed[cycle] * 3 && rng.random_bool(0.5)));
     data.history.add_changes(
         changed
             .iter()

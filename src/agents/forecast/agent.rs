@@ -82,6 +82,7 @@ impl Forecast {
                 objective: params.value("objective"),
                 patience: params.value("patience"),
                 weighs_durations: without != Part::Planning,
+                next_exception: 0,
             },
             scores: Vec::new(),
             overdue: Vec::new(),

@@ -14,8 +14,10 @@ words! {
 
 /// The share of the budget that overdue tests may take. The one that has waited longest may take more.
 const OVERDUE_SHARE: f64 = 0.1;
+/// If it was only absent, as tests are where each cycle has other candidates, it may do so once in this many cycles.
+const EXCEPTION_EVERY: usize = 5;
 /// Running a test also tells how it is, so each time that it is passed over adds this share to its worth.
-const CURIOSITY: f64 = 0.03;
+const CURIOSITY: f64 = 0.04;
 /// Scores this close take turns at the edge of the budget.
 const NEAR: f64 = 0.1;
 /// A test without a verdict is ordered above all but the first share of the others, and chosen above all but the second.
@@ -28,6 +30,8 @@ pub(super) struct Planner {
     pub objective: Objective,
     pub patience: usize,
     pub weighs_durations: bool,
+    /// The first cycle in which an absent test may again take more than the overdue share.
+    pub next_exception: usize,
 }
 
 pub(super) struct Plan {
@@ -38,7 +42,7 @@ pub(super) struct Plan {
 
 impl Planner {
     /// `scores` are the logarithms of what each candidate is worth.
-    pub(super) fn plan(&self, view: &View, scores: &[f64], passed_over: &[u32], rng: &mut Rng) -> Plan {
+    pub(super) fn plan(&mut self, view: &View, scores: &[f64], passed_over: &[u32], rng: &mut Rng) -> Plan {
         let duration = |candidate: usize| view.candidates[candidate].duration;
         let (count, total) = (scores.len(), (0..scores.len()).map(duration).sum::<f64>());
         let fits_whole = total <= view.budget;
@@ -90,7 +94,7 @@ impl Planner {
     /// The tests that have waited too long and run now, so that none that fits the budget starves.
     ///
     /// The wait is counted in cycles: in a team's own history, a test that was passed over simply has no row.
-    fn overdue(&self, view: &View, passed_over: &[u32]) -> Vec<usize> {
+    fn overdue(&mut self, view: &View, passed_over: &[u32]) -> Vec<usize> {
         let duration = |candidate: usize| view.candidates[candidate].duration;
         let wait = |candidate: usize| {
             view.candidates[candidate]
@@ -102,8 +106,13 @@ impl Planner {
             .filter(|&candidate| wait(candidate) >= self.patience && duration(candidate) <= view.budget)
             .collect();
         waiting.sort_by_key(|&candidate| std::cmp::Reverse((passed_over[candidate], wait(candidate))));
-        let first = waiting.first().map_or(0.0, |&candidate| duration(candidate));
-        let mut overdue = schedule(&waiting, duration, first.max(OVERDUE_SHARE * view.budget));
+        let mut time = OVERDUE_SHARE * view.budget;
+        if let Some(&first) = waiting.first().filter(|&&first| duration(first) > time)
+            && (passed_over[first] as usize >= self.patience || view.position >= self.next_exception)
+        {
+            (time, self.next_exception) = (duration(first), view.position + EXCEPTION_EVERY);
+        }
+        let mut overdue = schedule(&waiting, duration, time);
         overdue.sort_unstable();
         overdue
     }

@@ -206,8 +206,9 @@ fn set(rows: &mut [Row], signal: Signal, values: impl IntoIterator<Item = f32>) 
     rows.iter_mut().zip(values).for_each(|(row, value)| row[signal as usize] = value);
 }
 
-/// ln(1 + value / mean), which is the same in any unit.
+/// ln(1 + value / mean), for shares of failing cycles. The floor keeps faint evidence from counting as strong.
 fn above_average(values: Vec<f32>) -> impl Iterator<Item = f32> {
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
-    values.into_iter().map(move |value| if value > 1e-3 * mean && mean > 0.0 { (1.0 + value / mean).ln() } else { 0.0 })
+    const FLOOR: f32 = 0.03;
+    let mean = values.iter().sum::<f32>() / values.len().max(1) as f32 + FLOOR;
+    values.into_iter().map(move |value| if value > 1e-3 * mean { (1.0 + value / mean).ln() } else { 0.0 })
 }

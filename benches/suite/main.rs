@@ -1,0 +1,29 @@
+//! Times every command and every agent as users call them, and prints Markdown tables.
+//!
+//!     cargo bench                      # all parts
+//!     cargo bench -- agents pipeline   # some: released, agents, commands, sweeps, pipeline, reproduce
+//!
+//! It needs the real data sets, about 4 GB of disk, and Linux or macOS.
+
+mod inputs;
+mod measure;
+mod parts;
+
+type Part = (&'static str, fn(&inputs::Inputs) -> retecs::report::Table);
+
+const PARTS: [Part; 6] = [
+    ("released", parts::released),
+    ("agents", parts::agents),
+    ("commands", parts::commands),
+    ("sweeps", parts::sweeps),
+    ("pipeline", parts::pipeline),
+    ("reproduce", parts::reproduce),
+];
+
+fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let inputs = inputs::Inputs::new();
+    for (_, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+        println!("{}", part(&inputs).markdown());
+    }
+}
