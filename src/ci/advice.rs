@@ -95,7 +95,14 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
             .chain(cell.changed.iter().map(|(name, value)| format!("{name}={value}")));
         format!("{order_command} --agent {}", agent.collect::<Vec<_>>().join(","))
     };
-    let choice = if best.beats(default, rivals) || !default.beats(random, rivals) { best } else { default };
+    // `forecast` is the choice unless another is clearly better: with the objective that needs the smaller budget.
+    let needs =
+        |curve: &&Curve| [TARGETS[1], TARGETS[0]].map(|target| curve.budget_for(target).unwrap_or(1.0).to_bits());
+    let ours = [default]
+        .into_iter()
+        .chain(curves.iter().filter(|curve| curve.label.starts_with(DEFAULT_AGENT)))
+        .min_by_key(needs)?;
+    let choice = if best.beats(ours, rivals) || !ours.beats(random, rivals) { best } else { ours };
     let findings = if red_builds < FEWEST_RED_BUILDS {
         let few = format!(
             "Too few failures to tell: the history has {}, and {FEWEST_RED_BUILDS} are needed to compare agents.",

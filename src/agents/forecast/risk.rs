@@ -7,6 +7,7 @@ use super::belief::{Belief, Evidence};
 use super::signals::{Row, SIGNALS, Signal};
 
 const RETENTION: f64 = 0.995;
+const MOST_CURVATURE_ROWS: f32 = 1000.0;
 
 pub(super) struct Risk(Belief<SIGNALS>);
 
@@ -54,10 +55,16 @@ fn evidence(rows: &[Row], known: &[(usize, bool)], failures: usize, weights: &Ro
         }
     }
     let mut covariance = [[0.0; SIGNALS]; SIGNALS];
+    // Rows of a small share are pooled into one of their number: the curvature only sets the size of a step.
+    let (mut pooled, least) = (0.0, total as f32 / MOST_CURVATURE_ROWS);
     for (&(candidate, _), &share) in known.iter().zip(&shares) {
-        let centred: Row = std::array::from_fn(|signal| rows[candidate][signal] - expected[signal]);
-        for (line, value) in covariance.iter_mut().zip(centred) {
-            add_scaled(line, &centred, share * value);
+        pooled += share;
+        if pooled >= least {
+            let centred: Row = std::array::from_fn(|signal| rows[candidate][signal] - expected[signal]);
+            for (line, value) in covariance.iter_mut().zip(centred) {
+                add_scaled(line, &centred, pooled * value);
+            }
+            pooled = 0.0;
         }
     }
     (

@@ -19,8 +19,6 @@ def test_größe():
 
 class TestOuter:
     class TestInner:
-        @pytest.mark.parametrize(
-            "key", ["other", "other", "first"], ids=["a b", "#x", "it's a::b/c.py, \"[é]\"\n"]
-        )
+        @pytest.mark.parametrize("key", ["other", "other", "first"], ids=["a b", "#x", 'it\'s a::b/c.py, "[é]"\n'])
         def test_each(self, key):
             run(key)
