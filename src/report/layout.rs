@@ -181,7 +181,7 @@ impl<'a> Layout<'a> {
         let most = |measure: &dyn Fn(&Plot) -> f64| plots.iter().map(measure).fold(0.0, f64::max);
         let labels = most(&|plot| plot.y.label_width()) + 8.0;
         let left = MARGIN + labels + if figure.y_label.is_empty() { 0.0 } else { LINE + 6.0 };
-        let gap = if figure.y == Axis::Fitted { labels + 16.0 } else { 26.0 };
+        let gap = if figure.y == Axis::Fitted { labels + 16.0 } else { 36.0 };
         let height = if sideways {
             most(&|plot| plot.y.ticks.len() as f64 * (plot.y.label_lines() * LINE + 4.0))
         } else {
@@ -211,7 +211,9 @@ impl<'a> Layout<'a> {
 fn legend(figure: &Figure, total_width: f64, top: f64) -> (Vec<LegendEntry<'_>>, f64) {
     let mut entries: Vec<LegendEntry> = Vec::new();
     let (mut x, mut y, mut bottom) = (MARGIN, top, top);
-    for series in figure.panels.iter().flat_map(|panel| &panel.series) {
+    let mut all: Vec<&Series> = figure.panels.iter().flat_map(|panel| &panel.series).collect();
+    all.sort_by_key(|series| series.mark == Mark::Ticks);
+    for series in all {
         let known = entries.iter().any(|entry| entry.series.style.label == series.style.label);
         if known || series.style.label.is_empty() || series.points.is_empty() || series.mark == Mark::Dots {
             continue;

@@ -76,6 +76,7 @@ impl Table {
 
     pub fn latex(&self) -> String {
         const PROSE: usize = 60;
+        const PAGE_ROWS: usize = 36;
         let cell = |entry: &Entry| {
             let minus =
                 |text: String| if entry.value().is_some() { latex(&text.replace('-', "−")) } else { latex(&text) };
@@ -94,16 +95,22 @@ impl Table {
         });
         let line = |cells: Vec<String>| format!("{} \\\\\n", cells.join(" & "));
         let head = line(self.columns.iter().map(|column| latex(column)).collect());
-        let body: String = self.rows.iter().map(|row| line(row.iter().map(cell).collect())).collect();
-        format!(
-            "% Needs \\usepackage{{booktabs,graphicx}}\n\\begin{{table}}\n\\centering\n\\caption{{{}. {}}}\n\\label{{tab:{}}}\n\
-             \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{}}}\n\
-             \\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n",
-            latex(&self.title),
-            latex(&self.caption),
-            self.id,
-            alignment.collect::<String>(),
-        )
+        let (alignment, title) = (alignment.collect::<String>(), latex(&self.title));
+        // A float cannot break across pages, so a long table becomes several.
+        let float = |(part, rows): (usize, &[Vec<Entry>])| {
+            let caption = match part {
+                0 => format!("\\caption{{{title}. {}}}\n\\label{{tab:{}}}", latex(&self.caption), self.id),
+                _ => format!("\\addtocounter{{table}}{{-1}}\\caption{{{title} (continued)}}"),
+            };
+            let body: String = rows.iter().map(|row| line(row.iter().map(cell).collect())).collect();
+            format!(
+                "\\begin{{table}}\n\\centering\n{caption}\n\
+                 \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\\begin{{tabular}}{{{alignment}}}\n\
+                 \\toprule\n{head}\\midrule\n{body}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n"
+            )
+        };
+        let floats: Vec<String> = self.rows.chunks(PAGE_ROWS).enumerate().map(float).collect();
+        format!("% Needs \\usepackage{{booktabs,graphicx}}\n{}", floats.join("\\clearpage\n"))
     }
 
     /// In full precision, with an interval's ends in columns of their own.

@@ -151,7 +151,7 @@ impl Results {
             seeds,
             seconds,
             calibration,
-            curve: curve.finish(),
+            curve: curve.finish(self.manifest.metrics[0]),
             samples,
         };
         Ok((seeds > 0).then_some(result))
@@ -211,10 +211,7 @@ impl Tally {
             .map(|spread| spread.plus(over_seeds));
         let interval = spread.map(|spread| match metric {
             Metric::RedBuilds | Metric::NewFailures => spread.share_interval(mean, by_cycle.len()),
-            _ => {
-                let (low, high) = spread.interval(mean);
-                (low.max(mean.min(0.0)), if metric.is_share() { high.min(1.0) } else { high })
-            }
+            _ => possible_interval(spread, mean, metric),
         });
         Some(Sample {
             estimate: Estimate { mean, interval },
@@ -222,6 +219,12 @@ impl Tally {
             by_cycle: if keep_cycles { by_cycle } else { Vec::new() },
         })
     }
+}
+
+/// The interval, cut to the values that the metric can have.
+fn possible_interval(spread: Spread, mean: f64, metric: Metric) -> (f64, f64) {
+    let (low, high) = spread.interval(mean);
+    (low.max(mean.min(0.0)), if metric.is_share() { high.min(1.0) } else { high })
 }
 
 /// Each seed's moving mean, over an eighth of the history centred on each point.
@@ -255,12 +258,15 @@ impl Curve {
         }
     }
 
-    fn finish(self) -> Vec<(f64, Estimate)> {
+    fn finish(self, metric: Metric) -> Vec<(f64, Estimate)> {
         let point = |(position, means): (usize, Vec<f64>)| {
             let mean = stats::mean(&means)?;
             Some((
                 position as f64 + 1.0,
-                Estimate { mean, interval: Spread::of_independent(&means).map(|spread| spread.interval(mean)) },
+                Estimate {
+                    mean,
+                    interval: Spread::of_independent(&means).map(|spread| possible_interval(spread, mean, metric)),
+                },
             ))
         };
         self.points.into_iter().filter_map(point).collect()

@@ -9,6 +9,7 @@ mod compare;
 mod forecast;
 mod histories;
 mod import;
+mod layers;
 mod leaks;
 mod limits;
 mod order;
