@@ -34,7 +34,7 @@ fn read(path: &Path, dataset: &Dataset) -> Result<Priorities> {
     let history = &dataset.history;
     let position_of = history.cycle_finder();
     let (mut keys, mut values, mut marks) = (Vec::new(), Vec::new(), DecimalMarks::default());
-    read_table(path, &FIELDS, &ColumnNames::new(), &mut |line, [cycle, test, priority]| {
+    let layout = read_table(path, &FIELDS, &ColumnNames::new(), &mut |line, [cycle, test, priority]| {
         let cell = decode(priority);
         let (value, spelling) =
             cells::number(&cell).ok_or_else(|| format!("the priority `{}` is not a finite number", excerpt(&cell)))?;
@@ -43,7 +43,7 @@ fn read(path: &Path, dataset: &Dataset) -> Result<Priorities> {
         values.push(value);
         Ok(())
     })?;
-    marks.settle(&mut values).map_err(|(line, message)| Error::at_line(path, line, message))?;
+    marks.settle(&mut values, layout.delimiter).map_err(|(line, message)| Error::at_line(path, line, message))?;
 
     let mut priorities = Priorities::default();
     for ((line, key), value) in keys.into_iter().zip(values) {

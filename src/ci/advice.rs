@@ -70,6 +70,18 @@ impl<'a> Curve<'a> {
         };
         self.partial().iter().rev().take_while(reaches).last().map(|cell| share(cell))
     }
+
+    /// The target to advise, 95% or else 90%, and its budget.
+    fn proven(&self) -> Option<(f64, f64)> {
+        [TARGETS[1], TARGETS[0]].into_iter().find_map(|target| Some((target, self.budget_for(target)?)))
+    }
+
+    fn command(&self, order_command: &str) -> String {
+        let cell = &self.whole().cell;
+        let params: String = cell.changed.iter().map(|(name, value)| format!(",{name}={value}")).collect();
+        let budget = self.proven().map(|(_, share)| format!(" --budget {}", percent(share))).unwrap_or_default();
+        format!("{order_command} --agent {}{params}{budget}", cell.spec.agent)
+    }
 }
 
 /// `None` while runs are missing.
@@ -89,12 +101,6 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
     let red_builds = default.caught().len();
     let rivals = curves.len() - 2;
 
-    let command = |curve: &Curve| {
-        let cell = &curve.whole().cell;
-        let agent = std::iter::once(cell.spec.agent.clone())
-            .chain(cell.changed.iter().map(|(name, value)| format!("{name}={value}")));
-        format!("{order_command} --agent {}", agent.collect::<Vec<_>>().join(","))
-    };
     // `forecast` is the choice unless another is clearly better: with the objective that needs the smaller budget.
     let needs =
         |curve: &&Curve| [TARGETS[1], TARGETS[0]].map(|target| curve.budget_for(target).unwrap_or(1.0).to_bits());
@@ -103,22 +109,19 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
         .chain(curves.iter().filter(|curve| curve.label.starts_with(DEFAULT_AGENT)))
         .min_by_key(needs)?;
     let choice = if best.beats(ours, rivals) || !ours.beats(random, rivals) { best } else { ours };
-    let findings = if red_builds < FEWEST_RED_BUILDS {
+    let (findings, command) = if red_builds < FEWEST_RED_BUILDS {
         let few = format!(
             "Too few failures to tell: the history has {}, and {FEWEST_RED_BUILDS} are needed to compare agents.",
             counted(red_builds, "red build")
         );
-        vec![
-            few,
-            "Keep importing builds. Until then, ordering without a budget is safe, since it drops no test:".to_owned(),
-            order_command.to_owned(),
-        ]
+        let meanwhile = "Keep importing builds. Until then, ordering without a budget is safe, since it drops no test:";
+        (vec![few, meanwhile.to_owned()], Some(order_command.to_owned()))
     } else if !choice.beats(random, rivals) {
-        vec![format!(
-            "No agent catches clearly more of the {red_builds} red builds than random order does, so keep running every test."
-        )]
+        let none = format!("No agent catches clearly more of the {red_builds} red builds than random order does");
+        (vec![format!("{none}, so keep running every test.")], None)
     } else {
-        recommendation(choice, best, random, red_builds, results.manifest.datasets[0].has_durations, &command(choice))
+        let timed = results.manifest.datasets[0].has_durations;
+        (recommendation(choice, best, random, red_builds, timed), Some(choice.command(order_command)))
     };
 
     let is_shown = |curve: &&Curve| {
@@ -131,6 +134,7 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
         title: results.manifest.name.clone(),
         warnings: Vec::new(),
         findings,
+        command,
         tables: [overview(&curves, red_builds >= FEWEST_RED_BUILDS)]
             .into_iter()
             .chain(metrics.map(|metric| by_budget(&curves, metric)))
@@ -140,14 +144,7 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
     })
 }
 
-fn recommendation(
-    choice: &Curve,
-    best: &Curve,
-    random: &Curve,
-    red_builds: usize,
-    timed: bool,
-    command: &str,
-) -> Vec<String> {
+fn recommendation(choice: &Curve, best: &Curve, random: &Curve, red_builds: usize, timed: bool) -> Vec<String> {
     let at_half = |curve: &Curve, metric: Metric| {
         curve.at(0.5).and_then(|cell| cell.mean(metric)).map_or("none".to_owned(), percent)
     };
@@ -171,16 +168,11 @@ fn recommendation(
                 .map_or("none short of the full run".to_owned(), |share| format!("{} of the time", percent(share)))
         )
     });
-    let (action, budget) = match choice
-        .budget_for(TARGETS[1])
-        .map(|share| (TARGETS[1], share))
-        .or(choice.budget_for(TARGETS[0]).map(|share| (TARGETS[0], share)))
-    {
-        Some((target, share)) => (
-            format!("To catch at least {} of red builds, with a regular full run for the rest", percent(target)),
-            format!(" --budget {}", percent(share)),
-        ),
-        None => ("To order all tests and drop none".to_owned(), String::new()),
+    let action = match choice.proven() {
+        Some((target, _)) => {
+            format!("To catch at least {} of red builds, with a regular full run for the rest", percent(target))
+        }
+        None => "To order all tests and drop none".to_owned(),
     };
     vec![
         format!(
@@ -198,13 +190,12 @@ fn recommendation(
         ),
         format!("The smallest budget that is shown to catch a share of red builds is, for {}.", needed.join("; for ")),
         format!("{action} (add --tests with today's list, and --format for your runner):"),
-        format!("{command}{budget}"),
     ]
 }
 
 fn overview(curves: &[Curve], enough: bool) -> Table {
     let caption = format!(
-        "Shares caught with half the test time. Time to the first failure is in seconds, with every test run. A budget, as a share of test time, \
+        "Shares caught with half the test time. Time to the first failure is with every test run, in seconds or else in tests. A budget, as a share of test time, \
          is named only where the interval's lower end reaches that share of red builds. {INTERVAL_METHOD}"
     );
     let columns = ["Agent", "Red builds", "New failures", "First failure"]

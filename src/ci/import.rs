@@ -1,7 +1,6 @@
 //! Adds builds' reports to a history. All are read before anything is written, so a bad one changes nothing.
 
 use std::collections::HashSet;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -9,7 +8,10 @@ use rayon::prelude::*;
 use super::changed::read_changed;
 use super::junit::{self, Case, Fault};
 use super::rewrite::{Rewrite, rewritten};
-use crate::history::{Appender, CHANGE_FIELDS, ColumnNames, HISTORY_FIELDS, Layout, Verdict, changes_beside};
+use crate::history::cells::{self, Spelling};
+use crate::history::{
+    Appender, Block, CHANGE_FIELDS, ColumnNames, HISTORY_FIELDS, Layout, PADDED_NAME, Verdict, changes_beside,
+};
 use crate::text::counted;
 use crate::{Error, Result, console, files};
 
@@ -102,14 +104,20 @@ pub fn import(builds: &[Build], history: &Path, rules: &[Rewrite]) -> Result<Imp
 
     // The history's lock is taken first and held throughout, so parallel jobs take turns on both files.
     let rows = Appender::open(history, "cycle,test,duration,verdict,report", &HISTORY_FIELDS, &ColumnNames::new())?;
+    if !rows.layout.has(&HISTORY_FIELDS, "duration") {
+        console::warn(format!("{} has no duration column, so the reports' times are not kept", history.display()));
+    }
     let mut imported = Imported::default();
     if !changes.is_empty() {
         let table = Appender::open(&changes_beside(history), "cycle,path", &CHANGE_FIELDS, &ColumnNames::new())?;
-        let lines: Vec<Vec<u8>> =
-            changes.iter().map(|(cycle, path)| Rows::new(&table.layout).with(&[cycle, path], "").finish()).collect();
+        let line = |(cycle, path): &(&str, String)| Block {
+            rows: Rows::new(&table.layout).with(&[cycle, path], "").finish(),
+            fingerprint: None,
+        };
+        let lines: Vec<Block> = changes.iter().map(line).collect();
         imported.changed_paths = table.add_missing(&lines)?.into_iter().filter(|added| *added).count();
     }
-    let blocks: Vec<Vec<u8>> = reports.par_iter().map(|report| block(report, &rows.layout)).collect();
+    let blocks: Vec<Block> = reports.par_iter().map(|report| block(report, &rows.layout)).collect();
     for (report, added) in reports.iter().zip(rows.add_missing(&blocks)?) {
         if !added && !report.cases.is_empty() {
             imported.known_reports += 1;
@@ -175,7 +183,7 @@ fn read_report<'a>(cycle: &'a str, path: PathBuf, named: bool, rules: &[Rewrite]
     match cases {
         Ok(cases) => {
             let cases = cases.into_par_iter().map(|case| Case { name: rewritten(rules, case.name), ..case }).collect();
-            Ok(Some(Report { cycle, path, fingerprint: format!("r{}", hex::encode(&hash[..6])), cases }))
+            Ok(Some(Report { cycle, path, fingerprint: fingerprint(cycle, &hash), cases }))
         }
         Err(Fault::OtherRoot(_)) if !named => Ok(None),
         Err(Fault::OtherRoot(root)) => Err(Error::in_file(
@@ -188,20 +196,25 @@ fn read_report<'a>(cycle: &'a str, path: PathBuf, named: bool, rules: &[Rewrite]
     }
 }
 
+fn fingerprint(cycle: &str, content_hash: &[u8]) -> String {
+    format!("junit:{}", hex::encode(&files::sha256([content_hash, cycle.as_bytes()].concat())[..8]))
+}
+
 /// A report's rows, with its fingerprint on the first.
-fn block(report: &Report, layout: &Layout) -> Vec<u8> {
-    let (mut rows, mut duration) = (Rows::new(layout), String::new());
+fn block(report: &Report, layout: &Layout) -> Block {
+    let is_ours = layout.report_column().is_some();
+    let mut rows = Rows::new(layout);
     for (index, case) in report.cases.iter().enumerate() {
-        duration.clear();
-        if let Some(seconds) = case.duration {
-            write!(duration, "{seconds}").expect("a string takes any text");
+        let mut duration = case.duration.map(|seconds| seconds.to_string()).unwrap_or_default();
+        // Among decimal commas, which another's file may have, `1.234` would be read as thousands.
+        if !is_ours && matches!(cells::number(&duration), Some((_, Spelling::AmbiguousPoint))) {
+            duration.push('0');
         }
-        rows = rows.with(
-            &[report.cycle, &case.name, &duration, case.verdict.word()],
-            if index == 0 { &report.fingerprint } else { "" },
-        );
+        let note = [(index == 0, report.fingerprint.as_str()), (case.name.trim() != case.name, PADDED_NAME)];
+        let note: String = note.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect();
+        rows = rows.with(&[report.cycle, &case.name, &duration, case.verdict.word()], &note);
     }
-    rows.finish()
+    Block { rows: rows.finish(), fingerprint: is_ours.then(|| report.fingerprint.clone()) }
 }
 
 /// CSV rows in a file's own order of columns.
@@ -220,10 +233,10 @@ impl Rows {
         Self { fields, report_column: layout.report_column(), writer: Box::new(csv::Writer::from_writer(Vec::new())) }
     }
 
-    fn with(mut self, values: &[&str], fingerprint: &str) -> Self {
+    fn with(mut self, values: &[&str], note: &str) -> Self {
         let cell = |(column, field): (usize, &Option<usize>)| match field.and_then(|field| values.get(field)) {
             Some(value) => *value,
-            None if self.report_column == Some(column) => fingerprint,
+            None if self.report_column == Some(column) => note,
             None => "",
         };
         self.writer.write_record(self.fields.iter().enumerate().map(cell)).expect("the rows are equally long");

@@ -1,9 +1,13 @@
 //! JUnit XML in its many dialects: a row for each `testcase` that ran, at any depth.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
+use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use regex::{Captures, Regex};
 
 use crate::history::Verdict;
 use crate::history::cells::{self, DecimalMarks, Duration, Spelling};
@@ -51,6 +55,7 @@ pub fn parse(xml: &[u8]) -> Result<Vec<Case>, Fault> {
     };
     let (mut open, mut ended): (Vec<Open>, Vec<Open>) = (Vec::new(), Vec::new());
     let (mut depth, mut has_root) = (0, false);
+    let mut declared = None;
     loop {
         let at = reader.buffer_position();
         match reader
@@ -66,13 +71,18 @@ pub fn parse(xml: &[u8]) -> Result<Vec<Case>, Fault> {
                     (b"testsuites" | b"testsuite", _) => has_root = true,
                     (other, _) if !has_root => return Err(Fault::OtherRoot(crate::error::excerpt(&decode(other)))),
                     (b"testcase", _) => {
-                        open.push(Open { depth, ..start_case(&tag).map_err(|message| fault(at, message))? })
+                        open.push(Open { depth, ..start_case(&tag, declared).map_err(|message| fault(at, message))? })
                     }
                     (b"failure" | b"error", Some(case)) => case.failed = true,
                     (b"skipped", Some(case)) => case.skipped = true,
                     (b"flakyFailure" | b"flakyError", Some(case)) => case.flaky = true,
                     _ => {}
                 }
+            }
+            Event::Decl(declaration) => {
+                let named = declaration.encoding().and_then(|label| Encoding::for_label(&label.ok()?));
+                // UTF-16 has been turned into UTF-8 by now.
+                declared = named.filter(|encoding| encoding.output_encoding() != UTF_8);
             }
             Event::End(_) => {
                 ended.extend(open.pop_if(|case| case.depth == depth));
@@ -88,15 +98,18 @@ pub fn parse(xml: &[u8]) -> Result<Vec<Case>, Fault> {
     }
 }
 
-fn start_case(tag: &BytesStart) -> Result<Open, String> {
+fn start_case(tag: &BytesStart, declared: Option<&'static Encoding>) -> Result<Open, String> {
     let (mut case, mut class) = (Open::default(), String::new());
     for attribute in tag.attributes().with_checks(false) {
         let attribute = attribute.map_err(|error| error.to_string())?;
         // Not normalised: a line break in a name belongs to the name.
         let text = || {
-            quick_xml::escape::unescape(&decode(&attribute.value))
-                .map(Cow::into_owned)
-                .map_err(|error| error.to_string())
+            let raw = declared.map_or_else(
+                || decode(&attribute.value),
+                |encoding| encoding.decode_without_bom_handling(&attribute.value).0,
+            );
+            let unescaped = |text: &str| unescape(text).map(Cow::into_owned).map_err(|error| error.to_string());
+            unescaped(&raw).or_else(|_| unescaped(&with_surrogates_joined(&raw)))
         };
         match attribute.key.as_ref() {
             b"name" => case.name = text()?,
@@ -125,6 +138,18 @@ fn start_case(tag: &BytesStart) -> Result<Open, String> {
     Ok(case)
 }
 
+/// Some Java writers give a character beyond U+FFFF as two references, which XML does not allow.
+fn with_surrogates_joined(text: &str) -> Cow<'_, str> {
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("(?i)&#(xd[89ab][0-9a-f]{2}|5[56][0-9]{3});&#(xd[c-f][0-9a-f]{2}|5[67][0-9]{3});")
+            .expect("a constant expression")
+    });
+    PAIR.replace_all(text, |pair: &Captures| {
+        let unit = |text: &str| text.parse().or_else(|_| u16::from_str_radix(&text[1..], 16)).unwrap_or(0xfffd);
+        String::from_utf16_lossy(&[unit(&pair[1]), unit(&pair[2])])
+    })
+}
+
 fn finish(cases: Vec<Open>) -> Vec<Case> {
     let (mut marks, mut times) = (DecimalMarks::default(), Vec::with_capacity(cases.len()));
     for (time, spelling) in cases.iter().map(|case| case.time.unwrap_or((f64::NAN, Spelling::Silent))) {
@@ -132,7 +157,7 @@ fn finish(cases: Vec<Open>) -> Vec<Case> {
         times.push(time);
     }
     // A time of `1,024` with nothing to settle it is unknown; that is no reason to refuse the verdicts.
-    let settled = marks.settle(&mut times).is_ok();
+    let settled = marks.settle(&mut times, None).is_ok();
     let ran = cases.into_iter().zip(times).filter(|(case, _)| case.failed || !case.skipped);
     ran.map(|(case, time)| Case {
         duration: case.time.filter(|(_, spelling)| settled || *spelling != Spelling::AmbiguousComma).map(|_| time),

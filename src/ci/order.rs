@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::matching::{diagnosis, history_name};
 use super::rewrite::Rewrite;
-use super::runners::Listed;
+use super::runners::{Format, Listed};
 use crate::agents::{AgentSpec, Registry};
 use crate::error::excerpt;
 use crate::history::{Dataset, TestId};
@@ -55,6 +55,7 @@ pub struct Order {
     /// `repeats` and `flaky` count. Without a budget, give it a share of 1.
     pub settings: Settings,
     pub seed: u32,
+    pub runner: Format,
     pub changed: Vec<String>,
     pub always: Vec<Always>,
     pub rules: Vec<Rewrite>,
@@ -102,6 +103,7 @@ impl Order {
                 "no history yet, so every test is kept, in the list's own order".to_owned(),
             ));
         };
+        self.runner.fold(&mut tests, &mut dataset.history);
         let names: Vec<String> =
             tests.iter_mut().map(|test| history_name(test, &dataset.history, &self.rules)).collect();
         let matched = names.iter().filter(|name| dataset.history.test_named(name).is_some()).count();
@@ -119,6 +121,7 @@ impl Order {
             return Err(Error::input("the history has no durations, so the budget must be a share, such as 50%"));
         }
 
+        let gaps = self.gaps(&dataset);
         let mut groups = Groups::default();
         names.into_iter().zip(tests).for_each(|(name, test)| groups.entry(name).or_default().push(test));
         dataset.history.push_planned_cycle(&groups.keys().map(String::as_str).collect::<Vec<_>>(), &self.changed);
@@ -138,6 +141,7 @@ impl Order {
         let view = replay.view();
         let mut ordered = Ordered {
             notice: format!("{share}; {} of its tests are not listed. ", grouped(history.names().len() - groups.len())),
+            warnings: gaps,
             ..Ordered::default()
         };
         let chosen = self.choose(&view, &plan, &groups, &mut ordered.warnings);
@@ -155,6 +159,22 @@ impl Order {
             list.extend(group.into_iter().map(|test| Ranked { test, probability, duration, reason: reason.clone() }));
         }
         Ok(ordered)
+    }
+
+    /// What the history lacks for this call to do what its user expects.
+    fn gaps(&self, dataset: &Dataset) -> Vec<String> {
+        let untimed = self.settings.budget != Budget::Share(1.0) && !dataset.history.has_durations();
+        let gaps = [
+            (
+                untimed,
+                "the history has no durations, so the budget is a share of the tests; if a column holds them, name it with --column duration=HEADING",
+            ),
+            (
+                !self.changed.is_empty() && !dataset.history.has_changes(),
+                "the history has no changed files, so today's count only by their names; give `import` --changed too",
+            ),
+        ];
+        gaps.into_iter().filter(|gap| gap.0).map(|gap| gap.1.to_owned()).collect()
     }
 
     /// The replay's schedule, but with the time of the `always` tests set aside first, and never empty.
@@ -180,6 +200,14 @@ impl Order {
             warnings.push("no test fits the budget; the best one is kept, since runners take an empty list for all tests or for success".to_owned());
             chosen[plan.order[0]] = true;
         }
+        let too_long: Vec<usize> =
+            (0..chosen.len()).filter(|&index| !chosen[index] && duration(index) > view.budget).collect();
+        warnings.extend(too_long.first().map(|&index| {
+            let (count, example) = (counted(too_long.len(), "test"), excerpt(view.name(view.candidates[index].test)));
+            format!(
+                "this budget can never hold {count}, such as `{example}`; --always keeps a test whatever its length"
+            )
+        }));
         chosen
     }
 }

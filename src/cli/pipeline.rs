@@ -189,6 +189,7 @@ impl Order {
             agent,
             settings: Settings { budget: self.budget.unwrap_or(Budget::Share(1.0)), ..self.verdicts.settings() },
             seed: self.seed,
+            runner,
             changed: self.changed.as_deref().map(ci::read_changed).transpose()?.unwrap_or_default(),
             always: self.always,
             rules: self.rewrite,
@@ -210,8 +211,8 @@ impl Order {
         if let Some(path) = &self.rest {
             files::write(path, self.format.write(&rest))?;
             if rest.is_empty() {
-                console::notice(format!(
-                    "No test is left for {}. Some runners take an empty list for all tests.",
+                console::warn(format!(
+                    "no test is left for {}; some runners take an empty list for all tests",
                     path.display()
                 ));
             }
@@ -229,6 +230,13 @@ impl Order {
     fn check_files(&self) -> Result<()> {
         if [&self.tests, &self.changed].iter().all(|path| path.as_deref() == Some(Path::new("-"))) {
             return Err(Error::input("only one of --tests and --changed can come from standard input"));
+        }
+        if self.rest.iter().chain(&self.costs).any(|path| path == Path::new("-"))
+            || (self.rest.is_some() && self.rest == self.costs)
+        {
+            return Err(Error::input(
+                "--rest and --costs each need a file of their own; standard output has the selection",
+            ));
         }
         let changes = self.reading.source(&self.history).changes.unwrap_or_else(|| changes_beside(&self.history));
         let inputs: Vec<PathBuf> = [&self.history, &changes]

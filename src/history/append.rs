@@ -43,6 +43,19 @@ fn without_torn_end(path: &Path, mut file: &File) -> io::Result<u64> {
     Ok(if rows.starts_with(&end) { start } else { length })
 }
 
+/// Whole CSV rows.
+pub(crate) struct Block {
+    pub rows: Vec<u8>,
+    /// Text in the rows that no other block has. Without it, the block is known by all its rows.
+    pub fingerprint: Option<String>,
+}
+
+impl Block {
+    fn mark(&self) -> Vec<u8> {
+        self.fingerprint.as_ref().map_or_else(|| [b"\n", &self.rows[..]].concat(), |text| text.as_bytes().to_vec())
+    }
+}
+
 /// A CSV file, locked for adding rows.
 pub(crate) struct Appender {
     path: PathBuf,
@@ -61,6 +74,9 @@ impl Appender {
         if path.extension().is_some_and(|ending| {
             ["gz", "zst", "zstd", "parquet"].iter().any(|packed| ending.eq_ignore_ascii_case(packed))
         }) {
+            return Err(unfit());
+        }
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(unfit());
         }
         fs::create_dir_all(files::folder_of(path)).map_err(Error::writing(path))?;
@@ -97,15 +113,18 @@ impl Appender {
         Ok(Self { path: path.to_owned(), file, length, layout: found.layout, lead })
     }
 
-    /// Adds, all or none, those blocks of rows that the file lacks. Says for each whether it was added.
-    pub(crate) fn add_missing(mut self, blocks: &[Vec<u8>]) -> Result<Vec<bool>> {
-        let mut present = self.present(blocks).map_err(Error::reading(&self.path))?;
-        let added: Vec<bool> = blocks.iter().map(|block| !block.is_empty() && present.insert(block)).collect();
+    /// Adds, all or none, those blocks that the file lacks. Says for each whether it was added.
+    pub(crate) fn add_missing(mut self, blocks: &[Block]) -> Result<Vec<bool>> {
+        let marks: Vec<Vec<u8>> = blocks.iter().map(Block::mark).collect();
+        let wanted = blocks.iter().zip(&marks).filter(|(block, _)| !block.rows.is_empty()).map(|(_, mark)| &mark[..]);
+        let mut present = self.present(&wanted.collect::<Vec<_>>()).map_err(Error::reading(&self.path))?;
+        let added: Vec<bool> =
+            blocks.iter().zip(&marks).map(|(block, mark)| !block.rows.is_empty() && present.insert(mark)).collect();
         if self.length > 0 && !added.contains(&true) {
             self.lead.clear();
         }
         let mut rows = std::mem::take(&mut self.lead);
-        blocks.iter().zip(&added).filter(|(_, added)| **added).for_each(|(block, _)| rows.extend(block));
+        blocks.iter().zip(&added).filter(|(_, added)| **added).for_each(|(block, _)| rows.extend(&block.rows));
 
         let journal = journal_of(&self.path);
         self.cut_back().map_err(Error::writing(&self.path))?;
@@ -137,28 +156,27 @@ impl Appender {
         Ok(())
     }
 
-    /// The blocks that stand in the file already. It searches bytes and parses nothing, so a long history costs little.
-    fn present<'a>(&self, blocks: &'a [Vec<u8>]) -> io::Result<HashSet<&'a [u8]>> {
-        fn first_line(bytes: &[u8]) -> &[u8] {
-            &bytes[..memchr::memchr(b'\n', bytes).unwrap_or(bytes.len())]
-        }
-        let mut by_first_line: HashMap<&[u8], Vec<&[u8]>> = HashMap::new();
-        for block in blocks.iter().filter(|block| !block.is_empty()) {
-            by_first_line.entry(first_line(block)).or_default().push(block);
-        }
-        let shared =
-            by_first_line.keys().copied().reduce(|a, b| &a[..a.iter().zip(b).take_while(|(x, y)| x == y).count()]);
+    /// The marks that stand in the file already. It searches bytes and parses nothing, so a long history costs little.
+    fn present<'a>(&self, marks: &[&'a [u8]]) -> io::Result<HashSet<&'a [u8]>> {
+        let shared = marks.iter().copied().reduce(|a, b| &a[..a.iter().zip(b).take_while(|(x, y)| x == y).count()]);
         let Some(shared) = shared.filter(|_| self.length > 0) else {
             return Ok(HashSet::new());
         };
+        // Marks are looked up by their first line, or by as much of it as the longest has.
+        let longest = marks.iter().map(|mark| mark.len()).max().unwrap_or(0);
+        let key_length = |bytes: &[u8]| {
+            let start = &bytes[..bytes.len().min(longest)];
+            memchr::memchr(b'\n', &start[1..]).map_or(start.len(), |at| at + 1)
+        };
+        let mut by_key: HashMap<&[u8], Vec<&[u8]>> = HashMap::new();
+        marks.iter().for_each(|mark| by_key.entry(&mark[..key_length(mark)]).or_default().push(mark));
         // SAFETY: the file is locked against our other processes, and the map is dropped before we write.
         let map = unsafe { memmap2::Mmap::map(&self.file)? };
         let content = &map[..self.length as usize];
         let mut present = HashSet::new();
-        for at in memchr::memmem::find_iter(content, &[b"\n", shared].concat()) {
-            let rest = &content[at + 1..];
+        for rest in memchr::memmem::find_iter(content, shared).map(|at| &content[at..]) {
             present.extend(
-                by_first_line.get(first_line(rest)).into_iter().flatten().filter(|block| rest.starts_with(block)),
+                by_key.get(&rest[..key_length(rest)]).into_iter().flatten().filter(|mark| rest.starts_with(mark)),
             );
         }
         Ok(present)

@@ -1,6 +1,7 @@
 //! Collects rows in any order into a [`History`].
 
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::cells::whole_number;
@@ -79,6 +80,26 @@ impl HistoryBuilder {
         let positions: Vec<u32> = self.cycle_of_row.into_iter().map(|cycle| position_of[cycle as usize]).collect();
         group_by_cycle(&mut history, &positions);
         history
+    }
+}
+
+impl History {
+    /// The history with each test under the name of its unit, which takes as long as all its tests together.
+    pub(crate) fn folded(&self, unit: impl Fn(&str) -> &str) -> Self {
+        let units: Vec<&str> = self.names.iter().map(|name| unit(name)).collect();
+        let mut builder = HistoryBuilder::default();
+        for cycle in &self.cycles {
+            let (mut counted, mut totals) = (HashSet::<TestId>::default(), HashMap::<&str, f64>::default());
+            for (test, duration, _) in self.rows(cycle) {
+                if let Some(duration) = duration.filter(|_| counted.insert(test)) {
+                    *totals.entry(units[test as usize]).or_default() += duration;
+                }
+            }
+            for (test, _, verdict) in self.rows(cycle) {
+                builder.push(&cycle.id, units[test as usize], totals.get(units[test as usize]).copied(), verdict);
+            }
+        }
+        Self { cycles: self.cycles.clone(), paths: self.paths.clone(), ..builder.finish() }
     }
 }
 

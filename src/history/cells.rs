@@ -29,9 +29,10 @@ pub(crate) fn verdict(cell: &str) -> Result<Option<Verdict>, String> {
     }
 }
 
-/// `12`, or `12.0` as data frames write it.
+/// `12`; `12.0` as data frames write it; `1,200` as spreadsheets do.
 pub(crate) fn whole_number(cell: &str) -> Option<i128> {
-    cell.strip_suffix(".0").unwrap_or(cell).parse().ok()
+    let plain = cell.strip_suffix(".0").unwrap_or(cell).parse().ok();
+    plain.or_else(|| is_grouped(cell, ',').then(|| cell.replace(',', "").parse().ok())?)
 }
 
 /// `[0, 1]` or `[False, True]`; `true` is a failure.
@@ -153,12 +154,20 @@ impl DecimalMarks {
         self.examples[spelling as usize].get_or_insert_with(|| (line, excerpt(cell)));
     }
 
+    fn has_whole_numbers(&self, values: &[f64]) -> bool {
+        values.iter().zip(&self.spellings).any(|(value, spelling)| *spelling == Spelling::Silent && *value > 0.0)
+    }
+
     /// Corrects `values`, one for each push, or gives the line that is ambiguous and why.
-    pub(crate) fn settle(&self, values: &mut [f64]) -> Result<(), (u64, String)> {
+    pub(crate) fn settle(&self, values: &mut [f64], delimiter: Option<u8>) -> Result<(), (u64, String)> {
         let example = |spelling: Spelling| self.examples[spelling as usize].as_ref();
         let (points, commas) = (example(Spelling::DecimalPoint).is_some(), example(Spelling::DecimalComma).is_some());
         let unclear = match (points, commas) {
             (true, true) => example(Spelling::AmbiguousComma).or(example(Spelling::AmbiguousPoint)),
+            // Semicolons are how spreadsheets with decimal commas separate: there, `1.200` beside `950` may be thousands.
+            (false, false) if delimiter == Some(b';') && self.has_whole_numbers(values) => {
+                example(Spelling::AmbiguousComma).or(example(Spelling::AmbiguousPoint))
+            }
             (false, false) => example(Spelling::AmbiguousComma),
             _ => None,
         };

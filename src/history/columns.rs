@@ -7,6 +7,9 @@ use crate::error::excerpt;
 /// The user's own headings, by our names for them: `test` → `TestCase`.
 pub type ColumnNames = BTreeMap<String, String>;
 
+/// In the `report` column: the spaces around this row's name belong to it.
+pub(crate) const PADDED_NAME: &str = "[exact name]";
+
 /// A column that a reader looks for.
 pub(crate) struct Field {
     pub name: &'static str,
@@ -61,10 +64,12 @@ impl Layout {
                     return Err(mismatch(format!("no column `{own}` (named for `{}`) among: {}", field.name, seen())));
                 }
                 (None, None) if field.required => {
-                    let advice = format!(
-                        "rename one, or map it with `columns:` in a sweep file or --column {}=HEADING",
+                    let is_history = fields.iter().any(|field| field.name == "verdict");
+                    let mapping = format!(
+                        ", or to read the file as it is give --column {}=HEADING, or `columns:` in a sweep",
                         field.name
                     );
+                    let advice = format!("rename one{}", if is_history { &mapping } else { "" });
                     return Err(mismatch(format!("no `{}` column among: {}; {advice}", field.name, seen())));
                 }
                 (Some(column), _) if plain_headings[column + 1..].contains(&plain_headings[*column]) => {
@@ -81,6 +86,10 @@ impl Layout {
 
     pub(crate) fn heading(&self, field: usize) -> Option<&str> {
         self.columns[field].map(|column| self.headings[column].trim())
+    }
+
+    pub(crate) fn has(&self, fields: &[Field], name: &str) -> bool {
+        fields.iter().zip(&self.columns).any(|(field, column)| field.name == name && column.is_some())
     }
 
     /// The column in which `import` notes each report's fingerprint.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use csv::{ByteRecord, ReaderBuilder, Terminator};
 
-use super::columns::{ColumnNames, Field, Layout, Mismatch};
+use super::columns::{ColumnNames, Field, Layout, Mismatch, PADDED_NAME};
 use super::table::OnRow;
 use crate::text::{self, grouped};
 use crate::{Error, Result};
@@ -88,9 +88,7 @@ pub(super) fn read<const N: usize>(
     let body = Limited { inner: Cursor::new(&head[end..]).chain(source).chain(&ending[..]), row: 0, all: 0 };
     let mut reader = dialect(layout.delimiter.unwrap_or(b','), line_end).buffer_capacity(1 << 17).from_reader(body);
 
-    // What `import` wrote is not padded, so there the spaces around a name belong to it.
-    let exact_names = layout.report_column().is_some();
-    let verbatim: [bool; N] = std::array::from_fn(|field| exact_names && fields[field].name == "test");
+    let report_column = layout.report_column();
     let (mut record, mut line, mut empty_rows) = (ByteRecord::new(), header_line, 0);
     loop {
         let more = reader.read_byte_record(&mut record).map_err(|error| Error::at_line(path, line + 1, error))?;
@@ -107,9 +105,11 @@ pub(super) fn read<const N: usize>(
             line += u64::from(line_end == b'\n');
             continue;
         }
+        let note = report_column.and_then(|column| record.get(column));
+        let is_exact = note.is_some_and(|note| note.trim_ascii_end().ends_with(PADDED_NAME.as_bytes()));
         let cells: [&[u8]; N] =
             std::array::from_fn(|field| match layout.columns[field].and_then(|column| record.get(column)) {
-                Some(cell) if verbatim[field] => cell,
+                Some(cell) if is_exact && fields[field].name == "test" => cell,
                 Some(cell) => unpadded(cell),
                 None => b"",
             });

@@ -13,17 +13,24 @@ use super::synthetic::GENERATED_TEST;
 use super::table::read_table;
 use super::{cache, changes};
 use crate::text::{decode, words};
-use crate::{Error, Result, error, files};
+use crate::{Error, Result, console, error, files};
 
 pub(crate) const HISTORY_FIELDS: [Field; 6] = [
     // In COLEMAN's files `Cycle` is the day, and `BuildId` the build.
     Field { name: "cycle", headings: &["buildid", "cycle", "build"], required: true },
     Field { name: "test", headings: &["test", "name", "testname", "testcase"], required: true },
-    Field { name: "duration", headings: &["duration", "durations", "durationsec", "durationseconds"], required: false },
+    Field {
+        name: "duration",
+        headings: &["duration", "durations", "durationsec", "durationseconds", "durationms"],
+        required: false,
+    },
     Field { name: "verdict", headings: &["verdict", "status", "result", "outcome"], required: true },
     Field { name: "started", headings: &["started", "lastrun"], required: false },
     Field { name: "earlier", headings: &["lastresults"], required: false },
 ];
+
+/// The place of the duration among the fields.
+const DURATION: usize = 2;
 
 words! {
     /// The unit of a history's durations.
@@ -147,6 +154,12 @@ impl Source {
         if let Some(path) = &changes {
             reading.unmatched_changes = changes::read_into(&mut history, path, &self.columns)?;
         }
+        if let Some(id) = history.id_that_upsets_the_order() {
+            let (path, id) = (self.path.display(), error::excerpt(id));
+            console::warn(format!(
+                "{path}: the cycle `{id}` is no whole number, so all cycles keep the file's order, in which the numbered ones do not rise"
+            ));
+        }
         let name = dataset_name(&self.path);
         let synthetic =
             name.contains(SYNTHETIC) || history.names.first().is_some_and(|test| test.starts_with(GENERATED_TEST));
@@ -158,15 +171,8 @@ impl Source {
         let mut builder = HistoryBuilder::default();
         let (mut marks, mut starts) = (DecimalMarks::default(), StartTimes::default());
         let (mut skipped_rows, mut in_seconds) = (0, Vec::new());
-        let layout = read_table(&self.path, &HISTORY_FIELDS, &self.columns, &mut |line,
-                                                                                  [
-            cycle,
-            test,
-            duration,
-            verdict,
-            started,
-            earlier,
-        ]| {
+        let layout = read_table(&self.path, &HISTORY_FIELDS, &self.columns, &mut |line, row| {
+            let [cycle, test, duration, verdict, started, earlier] = row;
             let Some(verdict) = cells::verdict(&decode(verdict))? else {
                 skipped_rows += 1;
                 return Ok(());
@@ -191,8 +197,12 @@ impl Source {
 
         let history = &mut builder.history;
         let at_line = |(line, message)| Error::at_line(&self.path, line, message);
-        marks.settle(&mut history.durations).map_err(at_line)?;
-        history.durations.iter_mut().for_each(|duration| *duration = self.unit.to_seconds(*duration));
+        marks.settle(&mut history.durations, layout.delimiter).map_err(at_line)?;
+        let heading = layout.heading(DURATION).unwrap_or("").to_lowercase();
+        let says_milliseconds =
+            heading.split(|c: char| !c.is_alphabetic()).any(|word| matches!(word, "ms" | "durationms"));
+        let unit = if says_milliseconds { Unit::Milliseconds } else { self.unit };
+        history.durations.iter_mut().for_each(|duration| *duration = unit.to_seconds(*duration));
         for (row, seconds) in in_seconds {
             history.durations[row] = seconds;
         }
@@ -211,7 +221,7 @@ impl Source {
                 .map(|(_, heading)| heading.trim().to_owned())
                 .filter(|heading| !heading.is_empty())
                 .collect(),
-            unit: self.unit,
+            unit,
             skipped_rows,
             unmatched_changes: 0,
         };

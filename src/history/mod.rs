@@ -17,12 +17,12 @@ mod parquet;
 mod synthetic;
 mod table;
 
-pub(crate) use append::Appender;
+pub(crate) use append::{Appender, Block};
 pub use builder::HistoryBuilder;
 pub use catalog::{Catalog, Entry, Place};
 pub(crate) use changes::{CHANGE_FIELDS, changes_beside, normalise_path};
 pub use columns::ColumnNames;
-pub(crate) use columns::{Field, Layout};
+pub(crate) use columns::{Field, Layout, PADDED_NAME};
 pub use inspect::{Counts, Inspection};
 pub use load::{Dataset, Source, Unit};
 pub(crate) use load::{HISTORY_FIELDS, dataset_name};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::cells::whole_number;
 use crate::text::words;
 
 /// A test's place among all names in sorted order, so it tells nothing of the order of rows.
@@ -73,6 +74,13 @@ impl History {
 
     pub fn has_changes(&self) -> bool {
         !self.paths.is_empty()
+    }
+
+    /// An id that keeps mostly numbered cycles from being sorted, where that makes a difference.
+    pub(super) fn id_that_upsets_the_order(&self) -> Option<&str> {
+        let numbers: Vec<i128> = self.cycles.iter().filter_map(|cycle| whole_number(&cycle.id)).collect();
+        let odd = self.cycles.iter().find(|cycle| whole_number(&cycle.id).is_none())?;
+        (numbers.len() * 2 > self.cycles.len() && !numbers.is_sorted()).then_some(&odd.id)
     }
 
     /// Adds a cycle that has not run yet. Its verdicts are placeholders, and its durations unknown.

@@ -87,6 +87,7 @@ impl Cells {
                 });
                 Self::from(joined.collect::<PolarsResult<Vec<_>>>()?.into_iter())
             }
+            kind if kind.is_decimal() => Self::of(&series.cast(&DataType::Float64)?)?,
             kind if kind.is_integer() => Self::from(series.cast(&DataType::Int64)?.i64()?.iter()),
             _ => Self::of(&series.cast(&DataType::String)?)?,
         })

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::excerpt;
 use crate::history::cells::{self, Spelling};
-use crate::text::{self, words};
+use crate::text::words;
 
 words! {
     #[derive(Default)]
@@ -108,7 +108,7 @@ impl fmt::Display for Budget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Share(share) => write!(f, "{share}"),
-            Self::Seconds(seconds) => f.write_str(&text::seconds(seconds)),
+            Self::Seconds(seconds) => write!(f, "{seconds}s"),
         }
     }
 }

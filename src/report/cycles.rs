@@ -5,8 +5,8 @@ use std::path::Path;
 use polars::prelude::*;
 
 use super::results::{CellResult, Results};
-use super::summary::{BUDGET_AT, TEXT_KEYS, budget_columns};
-use crate::replay::{Metric, Score};
+use super::summary::{BUDGET_AT, TEXT_KEYS};
+use crate::replay::{Budget, Metric, Score};
 use crate::store::RunKey;
 use crate::{Error, Result, files};
 
@@ -102,5 +102,13 @@ impl Results {
         columns.extend(COUNTS.map(|(name, count)| wholes(name, &|row| count(&row.score).into())));
         columns.push(floats("budget_seconds", &|row| budget_columns(row.result).1));
         DataFrame::new(rows.len(), columns).map_err(Error::failure)
+    }
+}
+
+/// `budget` and `budget_seconds`; one of them is empty.
+fn budget_columns(result: &CellResult) -> (Option<f64>, Option<f64>) {
+    match result.cell.settings.budget {
+        Budget::Share(share) => (Some(share), None),
+        Budget::Seconds(seconds) => (None, Some(seconds)),
     }
 }

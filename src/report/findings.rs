@@ -28,6 +28,7 @@ pub(super) fn of(grid: &Grid, comparisons: &[Versus]) -> Vec<String> {
 
 fn on_dataset(grid: &Grid, comparisons: &[Versus], dataset: usize) -> String {
     let (setting, metric, name) = (grid.main_setting(), grid.lead(), grid.dataset_name(dataset));
+    let name = if grid.settings.len() > 1 { format!("{name} ({})", grid.describe(setting)) } else { name.to_owned() };
     let Some(best) = grid.best(setting, dataset, metric) else {
         return format!("On {name}, no cycle has a value for {}.", metric.title());
     };

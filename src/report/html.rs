@@ -25,6 +25,7 @@ pub(super) fn page(report: &Report, charts: &[String], results: &Results) -> Res
         "description": manifest.description,
         "warnings": report.warnings,
         "findings": report.findings,
+        "command": report.command,
         "tables": report.tables.iter().map(table).collect::<Vec<_>>(),
         "figures": figures.collect::<Vec<_>>(),
         "datasets": datasets.collect::<Vec<_>>(),

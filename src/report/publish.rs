@@ -21,6 +21,8 @@ pub struct Report {
     /// What a reader must know before the findings.
     pub warnings: Vec<String>,
     pub findings: Vec<String>,
+    /// A command to paste, after the findings.
+    pub command: Option<String>,
     pub tables: Vec<Table>,
     /// How many of the tables, from the first, the terminal shows.
     pub shown: usize,
@@ -35,6 +37,7 @@ impl Report {
         Self {
             title: results.manifest.name.clone(),
             warnings: Vec::new(),
+            command: None,
             findings: findings::of(&grid, &comparisons),
             tables: tables::all(&grid, &comparisons),
             shown: 1,
@@ -44,12 +47,9 @@ impl Report {
 
     pub fn terminal(&self) -> String {
         let tables = self.tables.iter().take(self.shown).map(|table| table.terminal(TERMINAL_ROWS) + "\n");
-        // A command to paste stays on one line.
-        let finding = |finding: &String| match finding.starts_with("retecs ") {
-            true => format!("    {finding}\n"),
-            false => format!("- {}\n", wrap(&one_line(finding), 116, str::len).join("\n  ")),
-        };
-        tables.chain(self.findings.iter().map(finding)).collect()
+        let finding = |finding: &String| format!("- {}\n", wrap(&one_line(finding), 116, str::len).join("\n  "));
+        let command = self.command.iter().map(|command| format!("\n    {command}\n"));
+        tables.chain(self.findings.iter().map(finding)).chain(command).collect()
     }
 }
 
@@ -76,7 +76,7 @@ pub fn publish(folder: &Folder, rebuild: Rebuild, compose: impl FnOnce(&Results)
     let stamp = hex::encode(files::sha256(sources));
     if rebuild == Rebuild::Always || !folder.is_current(&stamp) {
         write(folder, &results, &report)?;
-        folder.mark_current(stamp)?;
+        folder.mark_current(&stamp)?;
     }
     Ok(report)
 }

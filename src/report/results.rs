@@ -207,11 +207,13 @@ impl Tally {
             .map(|(position, (sum, count))| (position, sum / f64::from(count)))
             .collect();
         let over_seeds = Spread::of_independent(&self.by_seed);
-        let spread = Spread::of_series(&by_cycle.iter().map(|cycle| cycle.1).collect::<Vec<_>>())
-            .map(|spread| spread.plus(over_seeds));
-        let interval = spread.map(|spread| match metric {
-            Metric::RedBuilds | Metric::NewFailures => spread.share_interval(mean, by_cycle.len()),
-            _ => possible_interval(spread, mean, metric),
+        let over_cycles = Spread::of_series(&by_cycle.iter().map(|cycle| cycle.1).collect::<Vec<_>>());
+        let interval = over_cycles.map(|spread| match (metric, spread.plus(over_seeds)) {
+            // Wilson's form never takes the share for surer than one run of these cycles, so few seeds need not widen it further.
+            (Metric::RedBuilds | Metric::NewFailures, both) => {
+                Spread { degrees: spread.degrees, ..both }.share_interval(mean, by_cycle.len())
+            }
+            (_, both) => possible_interval(both, mean, metric),
         });
         Some(Sample {
             estimate: Estimate { mean, interval },

@@ -2,7 +2,7 @@
 
 use super::render::{csv_text, full, inert};
 use super::results::{CellResult, Results};
-use crate::replay::{Budget, Metric, Protocol};
+use crate::replay::{Metric, Protocol};
 
 pub(super) const TEXT_KEYS: [&str; 8] =
     ["dataset", "protocol", "feedback", "repeats", "flaky", "agent", "reward", "params"];
@@ -43,15 +43,14 @@ impl Results {
         head.insert(BUDGET_AT, "budget");
         head.extend(["seeds", "napfd", "napfd_low", "napfd_high"]);
         head.extend(&Metric::WORDS[1..]);
-        head.extend(["napfd_sd", "napfd_seeds_low", "napfd_seeds_high", "budget_seconds", "leak_checked"]);
+        head.extend(["napfd_sd", "napfd_seeds_low", "napfd_seeds_high", "leak_checked"]);
         let rows = self.in_key_order().into_iter().map(|result| self.summary_row(result));
         csv_text(std::iter::once(head.into_iter().map(str::to_owned).collect()).chain(rows))
     }
 
     fn summary_row(&self, result: &CellResult) -> Vec<String> {
-        let (share, seconds) = budget_columns(result);
         let mut row: Vec<String> = self.text_keys(result).iter().map(|key| inert(key).into_owned()).collect();
-        row.insert(BUDGET_AT, full(share));
+        row.insert(BUDGET_AT, result.cell.settings.budget.to_string());
         row.push(result.seeds.to_string());
         let (napfd, over_seeds) = (result.estimate(Metric::Napfd), result.over_seeds(Metric::Napfd));
         let (low, high) = napfd.and_then(|estimate| estimate.interval).unzip();
@@ -60,16 +59,8 @@ impl Results {
         let deviation = over_seeds.map(|spread| (spread.variance * f64::from(result.seeds)).sqrt());
         row.extend([result.mean(Metric::Napfd), low, high].map(full));
         row.extend(Metric::ALL[1..].iter().map(|&metric| full(result.mean(metric))));
-        row.extend([deviation, seeds_low, seeds_high, seconds].map(full));
+        row.extend([deviation, seeds_low, seeds_high].map(full));
         row.push(result.cell.leak_checked.to_string());
         row
-    }
-}
-
-/// `budget` and `budget_seconds`; one of them is empty.
-pub(super) fn budget_columns(result: &CellResult) -> (Option<f64>, Option<f64>) {
-    match result.cell.settings.budget {
-        Budget::Share(share) => (Some(share), None),
-        Budget::Seconds(seconds) => (None, Some(seconds)),
     }
 }

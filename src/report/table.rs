@@ -121,6 +121,6 @@ impl Table {
     }
 
     pub(super) fn is_numeric(&self, column: usize) -> bool {
-        self.rows.iter().any(|row| row[column].value().is_some())
+        self.rows.iter().any(|row| !matches!(row[column], Entry::Text(_)))
     }
 }

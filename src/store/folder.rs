@@ -140,7 +140,14 @@ impl Folder {
     /// Whether the derived files are all there, and were made from what `stamp` identifies.
     pub(crate) fn is_current(&self, stamp: &str) -> bool {
         let ledger = self.ledger();
-        ledger.stamp == stamp && ledger.files.iter().all(|name| self.path.join(name).exists())
+        ledger.stamp == self.with_sizes(stamp, &ledger.files)
+    }
+
+    /// The sizes show a file that was removed or cut short since.
+    fn with_sizes(&self, stamp: &str, names: &BTreeSet<String>) -> String {
+        let sizes: Vec<Option<u64>> =
+            names.iter().map(|name| self.path.join(name).metadata().ok().map(|file| file.len())).collect();
+        hex::encode(files::sha256(format!("{stamp} {sizes:?}")))
     }
 
     /// Removes the derived files, and notes that `names` will be written in their place.
@@ -163,8 +170,9 @@ impl Folder {
     }
 
     /// Notes that the derived files are whole.
-    pub(crate) fn mark_current(&self, stamp: String) -> Result<()> {
-        self.write_ledger(&Ledger { stamp, ..self.ledger() })
+    pub(crate) fn mark_current(&self, stamp: &str) -> Result<()> {
+        let files = self.ledger().files;
+        self.write_ledger(&Ledger { stamp: self.with_sizes(stamp, &files), files })
     }
 }
 

@@ -281,9 +281,10 @@ fn read_columns(item: &Item) -> Result<ColumnNames> {
 }
 
 fn read_dataset(item: &Item, folder: &Path, columns: &ColumnNames, catalog: &Catalog) -> Result<DatasetChoice> {
-    let file = |text: &str| {
-        let path = folder.join(text);
-        path.metadata().map_err(|error| format!("cannot read {}: {error}", path.display())).map(|_| path)
+    // A path typed on the command line starts where the user stands.
+    let file = |item: &Item| {
+        let path = if item.set_by().is_some() { PathBuf::from(item.text()?) } else { folder.join(item.text()?) };
+        path.metadata().map_err(|error| item.fault(format!("cannot read {}: {error}", path.display()))).map(|_| path)
     };
     let listed = |name: &str, changes| match catalog.names().find(|known| known.eq_ignore_ascii_case(name.trim())) {
         Some(name) => Ok(DatasetChoice { name: name.to_owned(), origin: Origin::Catalog { changes } }),
@@ -291,17 +292,14 @@ fn read_dataset(item: &Item, folder: &Path, columns: &ColumnNames, catalog: &Cat
     };
     let own = |source: Source| DatasetChoice { name: dataset_name(&source.path), origin: Origin::File(source) };
     if !item.is_map() {
-        let is_path = |text: &str| !catalog.has(text) && text.contains(['.', '/']);
-        return item.read(|text| {
-            if is_path(text) {
-                Ok(own(Source { columns: columns.clone(), ..Source::new(file(text)?) }))
-            } else {
-                listed(text, None)
-            }
-        });
+        let text = item.text()?;
+        if catalog.has(text) || !text.contains(['.', '/']) {
+            return item.read(|name| listed(name, None));
+        }
+        return Ok(own(Source { columns: columns.clone(), ..Source::new(file(item)?) }));
     }
     let block = Block::of(item, &DATASET_KEYS)?;
-    let changes = block.get("changes").map(|item| item.read(file)).transpose()?;
+    let changes = block.get("changes").map(file).transpose()?;
     let Some(path) = block.get("path") else {
         if let Some(item) = block.get("columns").or(block.get("unit")) {
             return Err(item.fault("this needs a `path`: the catalog knows how its own files are read"));
@@ -311,7 +309,7 @@ fn read_dataset(item: &Item, folder: &Path, columns: &ColumnNames, catalog: &Cat
     let mut columns = columns.clone();
     columns.extend(block.get("columns").map(read_columns).transpose()?.unwrap_or_default());
     let unit = block.get("unit").map(|item| item.read(str::parse)).transpose()?.unwrap_or_default();
-    let choice = own(Source { path: path.read(file)?, changes, columns, unit });
+    let choice = own(Source { path: file(path)?, changes, columns, unit });
     Ok(DatasetChoice {
         name: block.get("name").map_or(Ok(choice.name), |item| item.text().map(str::to_owned))?,
         ..choice

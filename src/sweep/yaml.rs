@@ -104,6 +104,11 @@ impl Document {
             };
         }
         *node = parse(value).map_err(|message| fault(&message))?;
+        if matches!(node, Node::Text(text) if text.contains(',') && !text.contains(' ')) {
+            return Err(fault(
+                &"a comma is ambiguous here; write a list in brackets, [1,2], and a fraction with a point",
+            ));
+        }
         self.overrides.push((assignment.to_owned(), steps));
         Ok(())
     }
@@ -124,14 +129,23 @@ pub(super) struct Item<'a> {
 impl<'a> Item<'a> {
     /// An error at this part's line, or at the `--set` that gave it.
     pub(super) fn fault(&self, message: impl Display) -> Error {
-        let Document { path, text, overrides, .. } = self.document;
-        if let Some((assignment, _)) = overrides.iter().rfind(|(_, steps)| self.steps.starts_with(steps)) {
+        let Document { path, text, .. } = self.document;
+        if let Some(assignment) = self.set_by() {
             return Error::input(format!("--set {}: {message}", excerpt(assignment)));
         }
         match line_of(text, &self.steps) {
             Some(line) => Error::at_line(path, line, message),
             None => Error::in_file(path, message),
         }
+    }
+
+    /// The `--set` that gave this part, if one did.
+    pub(super) fn set_by(&self) -> Option<&'a str> {
+        self.document
+            .overrides
+            .iter()
+            .rfind(|(_, steps)| self.steps.starts_with(steps))
+            .map(|(assignment, _)| assignment.as_str())
     }
 
     fn child(&self, step: String, node: &'a Node) -> Self {
@@ -246,6 +260,9 @@ impl<'de> Visitor<'de> for Reader<'_> {
         let mut entries = indexmap::IndexMap::<String, Node>::new();
         while let Some(key) = map.next_key::<String>()? {
             self.spend(key.len())?;
+            if key == "<<" {
+                return Err(de::Error::custom("merge keys (`<<`) are not supported; write the keys out, or use lists"));
+            }
             if entries.insert(key.trim().to_lowercase(), map.next_value_seed(inside)?).is_some() {
                 return Err(de::Error::custom(format!("the key `{}` stands twice in the block", excerpt(&key))));
             }

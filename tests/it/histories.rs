@@ -62,6 +62,12 @@ fn files_as_people_save_them_give_the_clean_result() {
         CLEAN.replace("1234.5", "0:20:34.5").replace("0.5,", "500ms,"),
         CLEAN.replace(',', " , "),
         CLEAN.replace(",b,", ", \"b\" ,"),
+        CLEAN.replace("verdict", "verdict,report").replace(",b,", ", b ,"),
+        CLEAN
+            .replace("duration", "Duration (ms)")
+            .replace("0.5", "500")
+            .replace("1234.5", "1234500")
+            .replace(",2,f", ",2000,f"),
         CLEAN.replace("cycle,test,duration,verdict", " BuildId ,NAME,Duration,Status"),
         CLEAN.replace("pass", "PASSED").replace("fail", "True").replace(",,", ",N/A,"),
         format!("Nightly results, March\n\n,,,\n{CLEAN}"),
@@ -114,6 +120,11 @@ fn a_bad_or_ambiguous_row_is_refused_with_its_line() {
         assert!(error.contains("h.csv") && error.contains(message), "{error}");
     }
     assert!(load("cycle,thing,verdict\n1,a,0\n").unwrap_err().contains("line 1: no `test` column"));
+    assert!(
+        load("cycle;test;duration;verdict\n1;a;1.200;0\n1;b;950;0\n")
+            .unwrap_err()
+            .contains("line 2: `1.200` is ambiguous")
+    );
     assert!(load("cycle,test,Test,verdict\n1,a,b,0\n").unwrap_err().contains("two columns"));
 }
 
@@ -127,6 +138,10 @@ fn whole_cycle_numbers_sort_by_value_and_other_ids_by_appearance() {
             .collect::<Vec<_>>()
     };
     assert_eq!(cycles(["100", "9", "20"]), ["9", "20", "100"]);
+    assert_eq!(cycles(["\"1,001\"", "\"1,000\"", "999"]), ["999", "1000", "1001"]);
+    let sandbox = Sandbox::new();
+    sandbox.write("h.csv", "cycle,test,verdict\n3,a,0\n2,a,0\n3-retry,a,0\n");
+    sandbox.run("order --history h.csv -q").ok().says(&["`3-retry` is no whole number"]);
     assert_eq!(cycles(["100", "9", "abc"]), ["100", "9", "abc"]);
     assert_eq!(load("Cycle,BuildId,Name,Verdict\n1,5,a,0\n").unwrap()[0].0, "5");
 }

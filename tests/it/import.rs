@@ -40,6 +40,17 @@ fn odd_times_are_read_or_unknown() {
 }
 
 #[test]
+fn names_are_read_in_the_declared_encoding() {
+    let name = |label: &str, name: &[u8]| {
+        let head = format!("<?xml version='1.0' encoding='{label}'?><testsuite><testcase name='");
+        parse(&[head.as_bytes(), name, b"'/></testsuite>"].concat()).unwrap().remove(0).name
+    };
+    assert_eq!(name("Shift_JIS", &encoding_rs::SHIFT_JIS.encode("テスト").0), "テスト");
+    assert_eq!(name("UTF-16", "тест".as_bytes()), "тест");
+    assert_eq!(name("UTF-8", b"&#xD83D;&#xDE00; &#55357;&#56832;"), "😀 😀");
+}
+
+#[test]
 fn names_come_back_unchanged() {
     let names = ["a,b", "say \"hi\"", "two\nlines", " padded ", "試験 🙂", "=1+1", "007", "<&>", "test"];
     let sandbox = Sandbox::new();
@@ -67,6 +78,7 @@ fn the_same_report_twice_changes_nothing_but_another_job_or_build_counts() {
     let first = files("r.xml r.xml --cycle 1");
     assert_eq!(first[1], "cycle,path\n1,café.c\n1,src/a.c\n");
     assert_eq!(files("r.xml --cycle 1"), first);
+    assert_eq!(files("r.xml --cycle 1 --rewrite 'a=>b'"), first);
     files("other.xml --cycle 1");
     files("r.xml --cycle 11");
     assert_eq!(imported(&sandbox), ["1 a", "1 a", "11 a"]);
@@ -144,11 +156,11 @@ fn a_folder_of_builds_goes_in_natural_order_with_ants_summary_counted_once() {
 #[test]
 fn a_history_of_the_users_own_keeps_its_columns_or_is_left_alone() {
     let sandbox = Sandbox::new();
-    sandbox.write("r.xml", junit(&[("b", 2.5, true)]));
+    sandbox.write("r.xml", junit(&[("b", 1.234, true)]));
     sandbox.write("h.csv", "Name,owner,Status,build,duration\r\na,me,ok,1,3");
     for _ in 0..2 {
         sandbox.run("import r.xml --history h.csv --cycle 2").ok();
-        assert_eq!(sandbox.read("h.csv"), "Name,owner,Status,build,duration\r\na,me,ok,1,3\nb,,fail,2,2.5\n");
+        assert_eq!(sandbox.read("h.csv"), "Name,owner,Status,build,duration\r\na,me,ok,1,3\nb,,fail,2,1.2340\n");
     }
     for (text, message) in [("cycle;test;verdict\n1;a;0\n", "comma-separated"), ("my notes\n", "no `cycle` column")] {
         sandbox.write("h.csv", text);

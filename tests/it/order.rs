@@ -174,6 +174,25 @@ fn surefire_gets_patterns_that_take_in_the_test() {
 }
 
 #[test]
+fn surefire_counts_all_that_a_pattern_selects() {
+    let sandbox = Sandbox::new();
+    let cases =
+        [("a.T::p(int)[1]", 5.0, true), ("a.T::p(int)[2]", 5.0, false), ("a.T::q", 1.0, false), ("a.U::r", 1.0, false)];
+    sandbox.write("r.xml", junit(&cases));
+    sandbox.run("import r.xml --history h.csv --cycle 1").ok();
+    let order = "order --history h.csv --format surefire --budget 7s --rest rest";
+    for (tests, list) in [("", ""), ("--tests -", "a.T#p\na.T#q\na.U#r\n")] {
+        sandbox.pipe(&format!("{order} {tests}"), list).ok().says(&[
+            "3 of 3 names",
+            "about 2.0 s",
+            "can never hold 1 test",
+        ]);
+        assert_eq!(sandbox.read("rest"), "a.T#p\n");
+    }
+    assert_eq!(sandbox.pipe(&format!("{order} --tests -"), "a.T\na.U\n").ok().says(&["2 of 2 names"]).stdout, "a.U\n");
+}
+
+#[test]
 fn go_gets_an_anchored_command_a_package() {
     let list = "TestA\nBenchmarkA\nok  \tex.com/m/a\t0.01s\n?   \tex.com/m/none\t[no test files]\nTestB\nok  \tex.com/m/b\t0.01s\n";
     assert_eq!(
@@ -193,5 +212,10 @@ fn pytests_list_is_read_past_its_summary_and_refused_with_errors() {
     sandbox()
         .pipe("order --history h.csv --tests - --format pytest", "a.py::x\n==== ERRORS ====\n")
         .refused(&["could not collect"]);
+    for (list, cause) in
+        [("a.py::x\n\x1b[31mERROR\x1b[0m b.py\n", "could not collect"), ("<Module a.py>\n<Function t[a::b]>\n", "-q")]
+    {
+        sandbox().pipe("order --history h.csv --tests - --format pytest", list).refused(&[cause]);
+    }
     sandbox().run("order --history h.csv --format pytest").refused(&["--collect-only"]);
 }

@@ -44,6 +44,7 @@ fn set_reaches_into_lists_and_blocks() {
         (3, Some("9"), Some("12x12"))
     );
     assert!(parse(SWEEP, &["seeds=many"]).unwrap_err().starts_with("--set seeds=many: `seeds` must be a whole number"));
+    assert!(parse(SWEEP, &["budget=0,1"]).unwrap_err().contains("a comma is ambiguous"));
     assert!(parse(SWEEP, &["agents.7.history=2"]).unwrap_err().contains("a list of 3"));
 }
 

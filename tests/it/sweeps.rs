@@ -58,7 +58,9 @@ fn the_cycles_give_the_summary() {
 fn only_what_is_missing_runs_and_a_report_holds_only_its_own_sweep() {
     let sandbox = sandbox();
     let first = summary(&sandbox, "", "out");
+    sandbox.write("out/summary.csv", "");
     sandbox.run("run s.yaml --out out").ok().says(&["0 runs done now, 21 already"]);
+    assert_eq!(sandbox.read("out/summary.csv"), first);
     sandbox.run("run s.yaml --out out --set seeds=5 --dry-run").ok().says(&["25 runs: 20 done, 5 to do"]);
     sandbox.run("run s.yaml --out out --set seeds=5").ok().says(&["5 runs done now"]);
     sandbox.run("run s.yaml --out out --set agents=[sort,weight]").ok().says(&["4 runs done now"]);

@@ -1,6 +1,6 @@
 //! What all runners share.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -74,7 +74,7 @@ impl Format {
             Self::Ctest => ctest::parse_list(text),
             Self::Surefire => Ok(lines(text)
                 .filter(|line| !line.starts_with('#'))
-                .map(|line| Listed::new(line, line.replacen('#', "::", 1)))
+                .map(|line| Listed::plain(&line.replacen('#', "::", 1)))
                 .collect()),
             Self::Go => go::parse_list(text),
         }
@@ -96,6 +96,24 @@ impl Format {
             Self::Go => Ok(go::without_subtests(names.map(|name| Listed::plain(name)).collect())),
             _ => Ok(names.map(|name| Listed::plain(name)).collect()),
         }
+    }
+
+    /// Where the runner cannot select single cases, makes one test of all that it runs together, today and in the history.
+    pub(in crate::ci) fn fold(self, tests: &mut Vec<Listed>, history: &mut History) {
+        if self != Self::Surefire {
+            return;
+        }
+        let whole_classes = tests.iter().all(|test| !test.name.contains("::"));
+        // A method's pattern depends on whether its cases are reported with an index.
+        let indexed = history.names().iter().filter(|name| name[surefire::unit(name, false).len()..].starts_with('['));
+        let indexed: HashMap<&str, &String> = indexed.map(|name| (surefire::unit(name, false), name)).collect();
+        for test in tests.iter_mut() {
+            let unit = surefire::unit(&test.name, whole_classes);
+            *test = Listed::new(indexed.get(unit).filter(|_| unit.contains("::")).map_or(&test.id, |name| name), unit);
+        }
+        let mut seen = HashSet::new();
+        tests.retain(|test| seen.insert(test.name.clone()));
+        *history = history.folded(|name| surefire::unit(name, whole_classes));
     }
 
     /// `tests` in the form that this runner takes.

@@ -1,17 +1,26 @@
 //! pytest 8.2 or later: ids from `pytest --collect-only -q`, run in order with `pytest @FILE`.
 
+use regex::Regex;
+
 use super::format::{Listed, lines};
 
 pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
+    let text = Regex::new(r"\x1b\[[0-9;]*m").expect("a constant expression").replace_all(text, "");
     let mut tests = Vec::new();
     // The ids come first. The summary of warnings that may follow repeats some, and quotes source lines.
     let mut in_ids = true;
-    for line in lines(text) {
+    for line in lines(&text) {
         let is_banner = line.starts_with("==") && line.ends_with("==");
-        if is_banner && line.trim_matches(['=', ' ']) == "ERRORS" {
+        let is_interruption = line.starts_with("!!") && line.contains("during collection");
+        if is_interruption || line.starts_with("ERROR ") || (is_banner && line.contains(" ERRORS ")) {
             return Err(
                 "pytest could not collect every test; mend its errors first, or those tests would silently not run"
                     .to_owned(),
+            );
+        }
+        if line.starts_with("<Module ") {
+            return Err(
+                "this is pytest's tree of tests, not their ids; list them with `pytest --collect-only -q`".to_owned()
             );
         }
         in_ids &= !is_banner || tests.is_empty();
