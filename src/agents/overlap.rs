@@ -104,7 +104,7 @@ impl Overlap {
     /// The share of each candidate's words that a changed path has, on average over the paths.
     pub(super) fn mean_cover(&mut self, view: &View) -> Vec<f32> {
         // A name of only common words, such as a test of the top package, counts as near every change.
-        const COMMON: f32 = 1.5;
+        const COMMON: f32 = 4.0;
         if view.changed().len() == 0 {
             return vec![0.0; view.candidates.len()];
         }

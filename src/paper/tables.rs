@@ -9,6 +9,9 @@ use crate::report::{CellResult, Entry, INTERVAL_METHOD, Results, Table};
 use crate::store::ORACLE;
 use crate::text::counted;
 
+/// The released code's means have four decimals, and a last 5 is to round up.
+const HALF_UP: f64 = 1e-12;
+
 pub(super) fn data_sets(results: &Results) -> Table {
     let columns = ["Data set", "Source", "Tests", "Cycles", "Verdicts", "Failed (%)"];
     let caption = "Ours are counted from the published files. The authors' are from the table that they publish with the data, which does not match those files in every figure.";
@@ -86,7 +89,7 @@ pub(super) fn napfd(grid: &Study) -> Table {
             row.push(Entry::number(ours, 3).marked_best(ours == best && label != ORACLE));
             if !info.synthetic {
                 row.push(Entry::number(
-                    result.and_then(|result| released(&info.name, &result.cell.spec)).map(|code| code.napfd),
+                    result.and_then(|result| released(&info.name, &result.cell.spec)).map(|code| code.napfd + HALF_UP),
                     3,
                 ));
                 row.push(Entry::number(result.and_then(|result| paper_mean(&info.name, result)), 3));

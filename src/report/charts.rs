@@ -193,8 +193,8 @@ fn by_param(grid: &Grid, param: &str) -> Option<Figure> {
     let rising = |a: &&str, b: &&str| number(a).total_cmp(&number(b)).then_with(|| natord::compare(a, b));
     values.sort_by(rising);
     values.dedup();
-    // A switch says no more here than in the chart of agents side by side.
-    if values.len() < 3 && values.iter().all(|value| value.parse::<f64>().is_err()) {
+    // Words and switches have no order, and say no more here than in the chart of agents side by side.
+    if !values.iter().all(|value| value.starts_with(|c: char| c.is_ascii_digit() || c == '-')) {
         return None;
     }
     let typical = |members: &[(&str, &str)]| {

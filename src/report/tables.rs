@@ -16,7 +16,7 @@ pub(super) fn all(grid: &Grid, comparisons: &[Versus]) -> Vec<Table> {
     let mut tables: Vec<Table> = metrics.iter().map(|&metric| metric_table(grid, metric)).collect();
     tables.push(versus_table(grid, comparisons));
     if grid.settings.len() > 1 {
-        tables.extend(metrics.iter().map(|&metric| settings_table(grid, metric)));
+        tables.extend(metrics.iter().flat_map(|&metric| settings_tables(grid, metric)));
     }
     tables.extend([held_out_table(grid), calibration_table(grid)]);
     tables.retain(|table| !table.rows.is_empty());
@@ -173,37 +173,39 @@ fn versus_table(grid: &Grid, comparisons: &[Versus]) -> Table {
     table
 }
 
-/// Agents by settings. Protocols differ in their candidates, so ranks stand beside the means.
-fn settings_table(grid: &Grid, metric: Metric) -> Table {
-    let columns =
-        (0..grid.settings.len()).flat_map(|setting| [grid.describe(setting), format!("Rank {}", setting + 1)]);
-    let caption =
-        format!("Mean over the data sets, and after each setting the agent's rank by that mean.{}", footnotes(grid));
-    let mut table = Table::new(
-        &format!("{metric}-by-setting"),
-        format!("{} by setting", metric.title()),
-        caption,
-        ["Agent".to_owned()].into_iter().chain(columns),
-    );
-    let falling: Vec<Vec<f64>> = (0..grid.settings.len())
-        .map(|setting| {
-            let mut merits: Vec<f64> =
-                grid.rivals().map(|agent| merit(grid.overall(setting, agent, metric), metric)).collect();
-            merits.sort_by(|a, b| b.total_cmp(a));
-            merits
-        })
-        .collect();
+/// Agents by settings: their means over the data sets, and their ranks, which compare better between protocols.
+fn settings_tables(grid: &Grid, metric: Metric) -> [Table; 2] {
+    let settings = 0..grid.settings.len();
+    let table = |id: &str, title: &str, caption: &str| {
+        let columns = ["Agent".to_owned()].into_iter().chain(settings.clone().map(|setting| grid.describe(setting)));
+        Table::new(
+            &format!("{metric}-{id}"),
+            format!("{}{title}", metric.title()),
+            format!("{caption}{}", footnotes(grid)),
+            columns,
+        )
+    };
+    let mut means = table("by-setting", " by setting", "Mean over the data sets.");
+    let mut ranks = table("ranks", ": ranks by setting", "Each agent's rank by its mean over the data sets.");
+    let falling = settings.clone().map(|setting| {
+        let mut merits: Vec<f64> =
+            grid.rivals().map(|agent| merit(grid.overall(setting, agent, metric), metric)).collect();
+        merits.sort_by(|a, b| b.total_cmp(a));
+        merits
+    });
+    let falling: Vec<Vec<f64>> = falling.collect();
     for &agent in &grid.agents {
-        let entries = falling.iter().enumerate().flat_map(|(setting, merits)| {
+        let (mut mean_row, mut rank_row) = (vec![Entry::text(agent)], vec![Entry::text(agent)]);
+        for (setting, merits) in falling.iter().enumerate() {
             let overall = grid.overall(setting, agent, metric);
-            let rank = overall
-                .filter(|_| agent != ORACLE)
-                .map(|_| 1.0 + merits.partition_point(|other| *other > merit(overall, metric)) as f64);
-            [Entry::number(overall, digits(metric)).marked_best(rank == Some(1.0)), Entry::number(rank, 0)]
-        });
-        table.push([Entry::text(agent)].into_iter().chain(entries));
+            let ahead = merits.partition_point(|other| *other > merit(overall, metric));
+            mean_row.push(Entry::number(overall, digits(metric)).marked_best(agent != ORACLE && ahead == 0));
+            rank_row.push(Entry::number(overall.map(|_| ahead as f64 + 1.0), 0));
+        }
+        means.push(mean_row);
+        ranks.rows.extend((agent != ORACLE).then_some(rank_row));
     }
-    table
+    [means, ranks]
 }
 
 /// What choosing an agent on some histories is worth on another.

@@ -6,7 +6,7 @@
 use super::belief::{Belief, Evidence};
 use super::signals::{Row, SIGNALS, Signal};
 
-const RETENTION: f64 = 0.995;
+const RETENTION: f64 = 0.998;
 const MOST_CURVATURE_ROWS: f32 = 1000.0;
 
 pub(super) struct Risk(Belief<SIGNALS>);

@@ -61,15 +61,15 @@ impl Signal {
             Self::FailedLast => (0.5, 1.0),
             Self::StillBroken => (1.5, 1.0),
             Self::Rate => (3.0, 1.0),
-            Self::Record => (0.2, 0.5),
+            Self::Record => (0.5, 0.5),
             Self::Idle => (0.1, 0.3),
             Self::New => (0.5, 1.0),
             Self::Peers => (0.5, 0.5),
-            Self::Words => (0.9, 0.7),
+            Self::Words => (0.7, 0.7),
             Self::Neighbours => (0.25, 0.5),
             Self::NameMatch => (2.0, 2.0),
             Self::StemMatch => (2.0, 2.0),
-            Self::PlaceMatch => (3.5, 2.0),
+            Self::PlaceMatch => (4.0, 2.0),
             Self::Precedent => (0.7, 0.5),
         }
     }
