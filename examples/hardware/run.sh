@@ -1,7 +1,7 @@
 #!/bin/sh
 # The worked example of docs/pipeline.md, on synthetic data: run.sh FOLDER
 set -eu
-python3 "$(dirname "$0")/generate.py" "$1"
+python3 "$(dirname "$0")/generate.py" "${1:?name a folder to work in}"
 cd "$1"
 
 seeds='^\d+\.(.*)\.\d+$=>$1'

@@ -9,6 +9,9 @@ use crate::replay::View;
 /// Of a larger change only this many paths, evenly spread, are looked at: a change to everything points nowhere.
 const MOST_PATHS: usize = 300;
 
+/// Each cycle goes over all known names, so where names keep changing, the old ones are dropped beyond this many.
+const MOST_ABSENT: usize = 10_000;
+
 /// The changed paths that are looked at, each with its place among them all.
 pub(super) fn sampled_paths<'a>(view: &View<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
     (0..).zip(view.changed().map(|(_, path)| path)).step_by(view.changed().len().div_ceil(MOST_PATHS).max(1))
@@ -61,6 +64,7 @@ pub(super) struct Overlap {
     slot_of: PerTest<Option<u32>>,
     /// For each slot, the sum of its words' weights.
     norms: Vec<f32>,
+    largest_cycle: usize,
 }
 
 #[derive(Default)]
@@ -130,6 +134,10 @@ impl Overlap {
 
     /// Each candidate's slot. New tests get one, and then all words are weighed again.
     fn slots(&mut self, view: &View) -> Vec<usize> {
+        if self.norms.len() > MOST_ABSENT + 2 * self.largest_cycle {
+            *self = Self::of(self.part);
+        }
+        self.largest_cycle = self.largest_cycle.max(view.candidates.len());
         let known = self.norms.len();
         let mut slots = Vec::with_capacity(view.candidates.len());
         for candidate in view.candidates {

@@ -5,7 +5,7 @@ use crate::report::stats::{self, Spread};
 use crate::report::{
     Axis, CellResult, Entry, Figure, Grid, INTERVAL_METHOD, Panel, Report, Results, Table, swept_series,
 };
-use crate::store::{ORACLE, RANDOM};
+use crate::store::{DatasetInfo, ORACLE, RANDOM};
 use crate::text::{counted, percent, seconds};
 
 const TARGETS: [f64; 3] = [0.9, 0.95, 0.99];
@@ -99,7 +99,7 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
     let named = |label: &str| curves.iter().find(|curve| curve.label == label);
     let (best, default, random) = (curves.get(1)?, named(DEFAULT_AGENT)?, named(RANDOM)?);
     let red_builds = default.caught().len();
-    let rivals = curves.len() - 2;
+    let (rivals, dataset) = (curves.len() - 2, results.manifest.datasets.first()?);
 
     // `forecast` is the choice unless another is clearly better: with the objective that needs the smaller budget.
     let needs =
@@ -120,8 +120,7 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
         let none = format!("No agent catches clearly more of the {red_builds} red builds than random order does");
         (vec![format!("{none}, so keep running every test.")], None)
     } else {
-        let timed = results.manifest.datasets[0].has_durations;
-        (recommendation(choice, best, random, red_builds, timed), Some(choice.command(order_command)))
+        (recommendation(choice, best, random, red_builds, dataset), Some(choice.command(order_command)))
     };
 
     let is_shown = |curve: &&Curve| {
@@ -135,7 +134,7 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
         warnings: Vec::new(),
         findings,
         command,
-        tables: [overview(&curves, red_builds >= FEWEST_RED_BUILDS)]
+        tables: [overview(&curves, red_builds >= FEWEST_RED_BUILDS, dataset)]
             .into_iter()
             .chain(metrics.map(|metric| by_budget(&curves, metric)))
             .collect(),
@@ -144,20 +143,25 @@ pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
     })
 }
 
-fn recommendation(choice: &Curve, best: &Curve, random: &Curve, red_builds: usize, timed: bool) -> Vec<String> {
+fn recommendation(
+    choice: &Curve,
+    best: &Curve,
+    random: &Curve,
+    red_builds: usize,
+    dataset: &DatasetInfo,
+) -> Vec<String> {
     let at_half = |curve: &Curve, metric: Metric| {
         curve.at(0.5).and_then(|cell| cell.mean(metric)).map_or("none".to_owned(), percent)
     };
     let first_failure = |curve: &Curve| {
-        curve
-            .whole()
-            .mean(Metric::FirstTime)
-            .map_or(String::new(), |time| if timed { seconds(time) } else { format!("{time:.1} tests") })
+        curve.whole().mean(Metric::FirstTime).map_or(String::new(), |time| {
+            if dataset.has_durations { seconds(time) } else { format!("{time:.1} tests") }
+        })
     };
     let close = if best.label == choice.label {
         String::new()
     } else {
-        format!(" {} is a little ahead, but that may be chance.", best.label)
+        format!(" {} is a little ahead on average over all budgets, but that may be chance.", best.label)
     };
     let needed = TARGETS.map(|target| {
         format!(
@@ -168,6 +172,11 @@ fn recommendation(choice: &Curve, best: &Curve, random: &Curve, red_builds: usiz
                 .map_or("none short of the full run".to_owned(), |share| format!("{} of the time", percent(share)))
         )
     });
+    let changed = if dataset.changes_sha256.is_some() {
+        "--changed with today's changed files, on which these figures rest, "
+    } else {
+        ""
+    };
     let action = match choice.proven() {
         Some((target, _)) => {
             format!("To catch at least {} of red builds, with a regular full run for the rest", percent(target))
@@ -189,13 +198,16 @@ fn recommendation(choice: &Curve, best: &Curve, random: &Curve, red_builds: usiz
             first_failure(random)
         ),
         format!("The smallest budget that is shown to catch a share of red builds is, for {}.", needed.join("; for ")),
-        format!("{action} (add --tests with today's list, and --format for your runner):"),
+        format!(
+            "{action} (add --tests with today's list, {changed}--format for your runner, and any --rewrite rules that `import` had):"
+        ),
     ]
 }
 
-fn overview(curves: &[Curve], enough: bool) -> Table {
+fn overview(curves: &[Curve], enough: bool, dataset: &DatasetInfo) -> Table {
+    let unit = if dataset.has_durations { "seconds" } else { "tests" };
     let caption = format!(
-        "Shares caught with half the test time. Time to the first failure is with every test run, in seconds or else in tests. A budget, as a share of test time, \
+        "Shares caught with half the test time. Time to the first failure is with every test run, in {unit}. A budget, in percent of the test time, \
          is named only where the interval's lower end reaches that share of red builds. {INTERVAL_METHOD}"
     );
     let columns = ["Agent", "Red builds", "New failures", "First failure"]
@@ -207,7 +219,9 @@ fn overview(curves: &[Curve], enough: bool) -> Table {
         let halves = [Metric::RedBuilds, Metric::NewFailures]
             .map(|metric| Entry::estimate(curve.at(0.5).and_then(|cell| cell.estimate(metric)), 2));
         let time = Entry::number(curve.whole().mean(Metric::FirstTime), 2);
-        let budgets = TARGETS.map(|target| Entry::number(curve.budget_for(target).filter(|_| enough), 2));
+        let budgets = TARGETS.map(|target| {
+            Entry::number(curve.budget_for(target).filter(|_| enough).map(|share| (100.0 * share).round()), 0)
+        });
         table.push([Entry::text(curve.label)].into_iter().chain(halves).chain([time]).chain(budgets));
     }
     table

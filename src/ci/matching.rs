@@ -36,12 +36,12 @@ pub(super) fn diagnosis(names: &[&str], history: &History) -> String {
     let causes: [(Form, &str); 5] = [
         (|name| name.to_lowercase(), "They differ only in letter case."),
         (
-            |name| Format::Pytest.report_name(name),
+            |name| if name.contains(".py::") { Format::Pytest.report_name(name) } else { name.to_owned() },
             "These are pytest's node ids: use --format pytest, or --runner pytest.",
         ),
         (
             |name| name.replace(|c: char| c.is_ascii_digit() || c == '.', ""),
-            "They differ in numbers such as seeds: give `import` and `order` the same --rewrite rules.",
+            "They differ in numbers such as seeds: give `import` and `order` the same --rewrite rules, and import into a new history if this one was made without them.",
         ),
         (
             |name| name.replace(|c: char| !c.is_alphanumeric(), ""),

@@ -42,8 +42,9 @@ impl FromStr for Always {
 }
 
 impl Always {
-    fn keeps(&self, test: &Listed) -> bool {
-        [&test.id, &test.name].iter().any(|name| {
+    /// `folded` is the test's name in the history.
+    fn keeps(&self, test: &Listed, folded: &str) -> bool {
+        [&test.id, &test.name, folded].iter().any(|name| {
             name.contains(&self.text) || self.expressions.iter().any(|expression| expression.is_match(name))
         })
     }
@@ -56,7 +57,8 @@ pub struct Order {
     pub settings: Settings,
     pub seed: u32,
     pub runner: Format,
-    pub changed: Vec<String>,
+    /// `None` if today's changed files are not known.
+    pub changed: Option<Vec<String>>,
     pub always: Vec<Always>,
     pub rules: Vec<Rewrite>,
 }
@@ -124,7 +126,10 @@ impl Order {
         let gaps = self.gaps(&dataset);
         let mut groups = Groups::default();
         names.into_iter().zip(tests).for_each(|(name, test)| groups.entry(name).or_default().push(test));
-        dataset.history.push_planned_cycle(&groups.keys().map(String::as_str).collect::<Vec<_>>(), &self.changed);
+        dataset.history.push_planned_cycle(
+            &groups.keys().map(String::as_str).collect::<Vec<_>>(),
+            self.changed.as_deref().unwrap_or_default(),
+        );
         let history = &dataset.history;
         // Whatever ran in the past is known, whether or not this agent would have chosen it.
         let settings = Settings { feedback: Reveal::All, ..self.settings };
@@ -170,8 +175,12 @@ impl Order {
                 "the history has no durations, so the budget is a share of the tests; if a column holds them, name it with --column duration=HEADING",
             ),
             (
-                !self.changed.is_empty() && !dataset.history.has_changes(),
+                self.changed.is_some() && !dataset.history.has_changes(),
                 "the history has no changed files, so today's count only by their names; give `import` --changed too",
+            ),
+            (
+                self.changed.is_none() && dataset.history.has_changes(),
+                "the history has changed files, but today's are not given; without --changed, fewer failures are caught than `compare` shows",
             ),
         ];
         gaps.into_iter().filter(|gap| gap.0).map(|gap| gap.1.to_owned()).collect()
@@ -182,9 +191,9 @@ impl Order {
         let duration = |index: usize| view.candidates[index].duration;
         let mut chosen = vec![false; view.candidates.len()];
         for pattern in &self.always {
-            let kept: Vec<usize> = (0..chosen.len())
-                .filter(|&index| groups[view.name(view.candidates[index].test)].iter().any(|test| pattern.keeps(test)))
-                .collect();
+            let is_kept = |name: &str| groups[name].iter().any(|test| pattern.keeps(test, name));
+            let kept: Vec<usize> =
+                (0..chosen.len()).filter(|&index| is_kept(view.name(view.candidates[index].test))).collect();
             warnings.extend(kept.is_empty().then(|| format!("--always `{}` matches no test", excerpt(&pattern.text))));
             kept.into_iter().for_each(|index| chosen[index] = true);
         }

@@ -190,7 +190,7 @@ impl Order {
             settings: Settings { budget: self.budget.unwrap_or(Budget::Share(1.0)), ..self.verdicts.settings() },
             seed: self.seed,
             runner,
-            changed: self.changed.as_deref().map(ci::read_changed).transpose()?.unwrap_or_default(),
+            changed: self.changed.as_deref().map(ci::read_changed).transpose()?,
             always: self.always,
             rules: self.rewrite,
         };

@@ -53,6 +53,11 @@ impl<'a> View<'a> {
         self.cycle().changed.iter().map(move |&path| (path, paths[path as usize].as_str()))
     }
 
+    /// The changed file at this place among them.
+    pub fn changed_at(&self, place: usize) -> Option<&'a str> {
+        Some(&self.history.paths[*self.cycle().changed.get(place)? as usize])
+    }
+
     /// Ranks the candidates by a priority for each.
     pub fn rank_by(&self, priority: impl FnMut(&Candidate) -> f64) -> Ranking {
         Ranking::new(self.candidates.iter().map(priority).collect())

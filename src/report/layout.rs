@@ -33,7 +33,11 @@ fn width(text: &str, size: f64) -> f64 {
 }
 
 fn lines(text: &str, size: f64, room: f64) -> Vec<String> {
-    wrap(&one_line(text), room as usize, |part| width(part, size).ceil() as usize)
+    // Far above any real name; a page of text would make a bitmap of gigabytes.
+    const LONGEST: usize = 1000;
+    wrap(&one_line(&text.chars().take(LONGEST).collect::<String>()), room as usize, |part| {
+        width(part, size).ceil() as usize
+    })
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -38,7 +38,7 @@ fn it_names_an_agent_and_a_command_that_runs() {
     );
     // Even catching all of 300 red builds does not show that 99% are caught.
     assert!(sandbox.table("out/tables/overview.csv").iter().all(|row| row["For 99%"].is_empty()));
-    assert_eq!(sandbox.table("out/tables/overview.csv")[0]["For 95%"], "0.05");
+    assert_eq!(sandbox.table("out/tables/overview.csv")[0]["For 95%"], "5");
     assert_eq!(sandbox.run("report out").ok().stdout, output.stdout);
 }
 

@@ -139,6 +139,15 @@ fn folded_names_are_printed_as_listed_and_each_takes_its_time() {
 }
 
 #[test]
+fn it_warns_if_only_the_history_or_only_today_has_changed_files() {
+    let sandbox = sandbox();
+    sandbox.pipe(&format!("{ORDER} -q --changed -"), "a.c").ok().says(&["the history has no changed files"]);
+    sandbox.write("h.changes.csv", "cycle,path\n1,a.c\n");
+    sandbox.run(&format!("{ORDER} -q")).ok().says(&["today's are not given"]);
+    assert_eq!(sandbox.pipe(&format!("{ORDER} -q --changed -"), "").ok().stderr, "");
+}
+
+#[test]
 fn a_test_that_the_pipeline_keeps_dropping_gets_its_turn() {
     let sandbox = Sandbox::new();
     let mut cycles = vec!["a:1! b:1! c:1! d:1 slow:3"];
@@ -204,7 +213,7 @@ fn go_gets_an_anchored_command_a_package() {
 
 #[test]
 fn pytests_list_is_read_past_its_summary_and_refused_with_errors() {
-    let list = "t/test_a.py::test_x\nt/test_a.py::C::test_p[a::b/c.py]\n\n=== warnings summary ===\nt/test_a.py::gone\n2 tests collected\n";
+    let list = "t/test_a.py::test_x\nt/test_a.py::C::test_p[a::b/c.py]\ndb at [::1]:5432\n\n=== warnings summary ===\nt/test_a.py::gone\n2 tests collected\n";
     assert_eq!(
         formatted("pytest", &["t.test_a.C::test_p[a::b/c.py]", "t.test_a::test_x"], list),
         "t/test_a.py::C::test_p[a::b/c.py]\nt/test_a.py::test_x\n"
@@ -212,9 +221,10 @@ fn pytests_list_is_read_past_its_summary_and_refused_with_errors() {
     sandbox()
         .pipe("order --history h.csv --tests - --format pytest", "a.py::x\n==== ERRORS ====\n")
         .refused(&["could not collect"]);
-    for (list, cause) in
-        [("a.py::x\n\x1b[31mERROR\x1b[0m b.py\n", "could not collect"), ("<Module a.py>\n<Function t[a::b]>\n", "-q")]
-    {
+    for (list, cause) in [
+        ("a.py::x\n\x1b[31mERROR\x1b[0m b.py\n", "could not collect"),
+        ("<Module a.py>\n<Function t[a::b]>\n", "--verbosity=-1"),
+    ] {
         sandbox().pipe("order --history h.csv --tests - --format pytest", list).refused(&[cause]);
     }
     sandbox().run("order --history h.csv --format pytest").refused(&["--collect-only"]);

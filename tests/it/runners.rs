@@ -62,7 +62,7 @@ fn pytest_runs_the_selection_in_order() {
         suite: "pytest",
         prepare: "pytest --version",
         run_all: "pytest -q --junitxml=report.xml",
-        list: "pytest --collect-only -q",
+        list: "PYTEST_ADDOPTS=-v pytest --collect-only --verbosity=-1",
         run_ordered: "pytest -q @order.txt",
         options: "",
     });
@@ -75,7 +75,7 @@ fn nextest_runs_the_selection_in_order() {
         suite: "nextest",
         prepare: "mv Cargo.toml.in Cargo.toml",
         run_all: "status=0; cargo nextest run --no-fail-fast || status=1; cp target/nextest/default/junit.xml report.xml; exit $status",
-        list: "cargo nextest list",
+        list: "cargo nextest list --color always",
         run_ordered: "cargo nextest run -j 1 --tool-config-file \"retecs:$PWD/order.txt\"",
         options: "",
     });

@@ -29,7 +29,7 @@ pub(super) fn reason(view: &View, candidate: usize, signals: &Signals, risk: &Ri
             Signal::Idle => format!("not run for {}", counted(view.position - past.last_run()? - 1, "cycle")),
             Signal::Words | Signal::Neighbours => "tests with like names fail".to_owned(),
             Signal::NameMatch | Signal::StemMatch => {
-                format!("named like the changed {}", view.changed().nth(signals.matches[candidate].path as usize)?.1)
+                format!("named like the changed {}", view.changed_at(signals.matches[candidate].path as usize)?)
             }
             Signal::PlaceMatch => "near the changed files".to_owned(),
             Signal::Precedent => "has failed after changes like this one".to_owned(),

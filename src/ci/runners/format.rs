@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde::Serialize;
 
 use super::{ctest, go, nextest, pytest, surefire};
@@ -67,6 +69,10 @@ impl Format {
     }
 
     pub fn parse_list(self, text: &str) -> Result<Vec<Listed>, String> {
+        static COLOURS: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*m").expect("a constant expression"));
+        // Many pipelines force runners to print in colour.
+        let text = &*COLOURS.replace_all(text, "");
         match self {
             Self::Plain | Self::Json => Ok(plain_list(text)),
             Self::Pytest => pytest::parse_list(text),
