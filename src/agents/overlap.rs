@@ -14,7 +14,7 @@ const MOST_ABSENT: usize = 10_000;
 
 /// The changed paths that are looked at, each with its place among them all.
 pub(super) fn sampled_paths<'a>(view: &View<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
-    (0..).zip(view.changed().map(|(_, path)| path)).step_by(view.changed().len().div_ceil(MOST_PATHS).max(1))
+    (0..).zip(view.changed()).step_by(view.changed().len().div_ceil(MOST_PATHS).max(1))
 }
 
 /// Which part of names and paths is compared.

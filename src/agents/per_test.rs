@@ -1,4 +1,4 @@
-//! A value for each test, or each path, that an agent has met.
+//! A value for each test, or each word, that an agent has met.
 
 #[derive(Debug, Clone, Default)]
 pub struct PerTest<T>(Vec<T>);

@@ -112,13 +112,13 @@ pub(super) fn agreement(grid: &Study) -> Table {
                 // Few seeds say little of their own spread, so the released code's stands for both.
                 let tolerance = 3.0 * code.sd * (1.0 / code.seeds + 1.0 / f64::from(result.seeds)).sqrt() + 0.005;
                 let difference = ours.mean - code.napfd;
-                let figures = [code.napfd, difference, tolerance].map(|figure| Entry::number(figure, 3));
+                let figures = [code.napfd, difference, tolerance].map(|figure| Entry::number(figure, 4));
                 let verdict = Entry::text(if difference.abs() <= tolerance { "yes" } else { "no" });
                 table.push(
                     [&info.name, &result.label]
                         .map(Entry::text)
                         .into_iter()
-                        .chain([Entry::estimate(Some(ours), 3)])
+                        .chain([Entry::estimate(Some(ours), 4)])
                         .chain(figures)
                         .chain([verdict]),
                 );

@@ -1,7 +1,7 @@
 //! The [`Agent`] trait, and all that an agent is shown.
 
 use super::{Past, Rng};
-use crate::history::{Cycle, History, PathId, TestId};
+use crate::history::{Cycle, History, TestId};
 
 /// A way of ordering tests. One value lives for one run.
 pub trait Agent {
@@ -48,9 +48,9 @@ impl<'a> View<'a> {
     }
 
     /// The files that this cycle's change touched.
-    pub fn changed(&self) -> impl ExactSizeIterator<Item = (PathId, &'a str)> + use<'a> {
+    pub fn changed(&self) -> impl ExactSizeIterator<Item = &'a str> + use<'a> {
         let paths = &self.history.paths;
-        self.cycle().changed.iter().map(move |&path| (path, paths[path as usize].as_str()))
+        self.cycle().changed.iter().map(move |&path| paths[path as usize].as_str())
     }
 
     /// The changed file at this place among them.

@@ -50,7 +50,7 @@ pub(in crate::agents) fn agent() -> AgentType {
     .param(Param::word("objective", Objective::WORDS, "failures at early ranks, or in early seconds"))
     .param(Param::whole(
         "patience",
-        20,
+        40,
         1..=1_000_000,
         "a test that has not run for this many cycles is overdue, whatever its chance",
     ))
