@@ -247,9 +247,14 @@ impl Registry {
     /// Gets `spec` ready for runs on `dataset`. A file that it names is looked for from `folder`.
     pub fn prepare(&self, spec: &AgentSpec, dataset: &Dataset, folder: &Path) -> Result<Prepared> {
         let (agent, reward, declared) = self.params_of(&spec.agent, spec.reward.as_deref()).map_err(Error::input)?;
-        let named =
-            declared.iter().filter(|param| param.kind == Kind::File).filter_map(|param| spec.params.get(param.name));
-        let paths: Vec<PathBuf> = named.map(|path| folder.join(path.replace("{dataset}", &dataset.name))).collect();
+        let (mut params, mut paths) = (spec.params.clone(), Vec::<PathBuf>::new());
+        for param in declared.iter().filter(|param| param.kind == Kind::File) {
+            if let Some(value) = params.0.get_mut(param.name) {
+                let path = folder.join(value.replace("{dataset}", &dataset.name));
+                *value = path.display().to_string();
+                paths.push(path);
+            }
+        }
         let file_checksums = paths.iter().map(|path| files::checksum(path)).collect::<Result<_>>()?;
         let make: Make<dyn Agent> = match &agent.maker {
             Maker::Plain(make) => make.clone(),
@@ -263,6 +268,7 @@ impl Registry {
         };
         Ok(Prepared {
             spec: spec.clone(),
+            params,
             agent: make,
             reward: reward.map(|reward| reward.make.clone()),
             file_checksums,
@@ -274,6 +280,8 @@ impl Registry {
 #[derive(Clone)]
 pub struct Prepared {
     spec: AgentSpec,
+    /// Those of `spec`, with each file as a path that opens.
+    params: Params,
     agent: Make<dyn Agent>,
     reward: Option<Make<dyn Reward>>,
     pub(crate) file_checksums: Vec<String>,
@@ -284,8 +292,8 @@ impl Prepared {
     pub fn player(&self, seed: u32) -> Player {
         let AgentSpec { agent, reward, params } = &self.spec;
         Player {
-            agent: (self.agent)(params),
-            reward: self.reward.as_ref().map(|make| make(params)),
+            agent: (self.agent)(&self.params),
+            reward: self.reward.as_ref().map(|make| make(&self.params)),
             seed: files::sha256(format!("{agent}\n{}\n{params}\n{seed}", reward.as_deref().unwrap_or(""))),
         }
     }

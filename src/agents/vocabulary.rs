@@ -19,7 +19,11 @@ impl Vocabulary {
                 words.push(self.id(&word));
                 word.clear();
             }
-            word.extend(letter.to_lowercase().filter(|_| letter.is_alphanumeric()));
+            if letter.is_ascii_alphanumeric() {
+                word.push(letter.to_ascii_lowercase());
+            } else if letter.is_alphanumeric() {
+                word.extend(letter.to_lowercase());
+            }
             previous = letter;
         }
         words.sort_unstable();

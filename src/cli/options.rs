@@ -10,6 +10,8 @@ use crate::history::{Catalog, Dataset, Source, Unit};
 use crate::replay::{Flaky, Repeats, Settings};
 use crate::{Error, Result};
 
+const DATA_DIR: &str = "datasets";
+
 /// Parses an enum of words, and shows them in the help and in completions.
 pub(super) fn one_of<T: FromStr<Err = String> + Clone + Send + Sync + 'static>(
     words: &'static [&'static str],
@@ -42,7 +44,7 @@ pub(super) struct Global {
         env = "RETECS_DATA_DIR",
         hide_env_values = true,
         value_name = "DIR",
-        default_value = "datasets"
+        default_value = DATA_DIR
     )]
     data_dir: PathBuf,
     /// A catalog of your own in place of the built-in one
@@ -52,7 +54,10 @@ pub(super) struct Global {
 
 impl Global {
     pub(super) fn catalog(&self) -> Result<Catalog> {
-        let mut catalog = Catalog::new(&self.data_dir, self.offline);
+        // `cargo run` names a folder beside the checkout, which most users do not have.
+        let folders = [self.data_dir.as_path(), Path::new(DATA_DIR)];
+        let mut catalog =
+            Catalog::new(folders.into_iter().find(|folder| folder.exists()).unwrap_or(&self.data_dir), self.offline);
         self.catalog.iter().try_for_each(|path| catalog.read_entries(path))?;
         Ok(catalog)
     }

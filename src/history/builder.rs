@@ -34,7 +34,10 @@ impl HistoryBuilder {
             self.cycle_numbers.push(whole_number(&self.cycle_ids[cycle]));
         }
         self.cycle_of_row.push(cycle as u32);
-        self.history.tests.push(intern(&mut self.names, test) as TestId);
+        // Most builds list their tests in one order, so the name after the last is tried before the hash table.
+        let next = self.history.tests.last().map_or(0, |&last| last as usize + 1);
+        let is_next = self.names.get_index(next).is_some_and(|name| name == test);
+        self.history.tests.push(if is_next { next } else { intern(&mut self.names, test) } as TestId);
         self.history.verdicts.push(verdict);
         self.history.durations.push(duration.unwrap_or(f64::NAN));
     }

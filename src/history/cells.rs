@@ -61,7 +61,11 @@ pub(crate) fn number(cell: &str) -> Option<(f64, Spelling)> {
     if let Ok(value) = cell.parse::<f64>() {
         let spelling = match cell.bytes().position(|byte| byte == b'.') {
             None => Spelling::Silent,
-            Some(at) if at + 4 == cell.len() && is_grouped(cell, '.') => Spelling::AmbiguousPoint,
+            Some(at @ 1..=3)
+                if at + 4 == cell.len() && matches!(cell.as_bytes()[0], b'1'..=b'9') && !cell.contains(['e', 'E']) =>
+            {
+                Spelling::AmbiguousPoint
+            }
             Some(_) => Spelling::DecimalPoint,
         };
         return value.is_finite().then_some((value, spelling));

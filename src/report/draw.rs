@@ -140,7 +140,8 @@ impl<B: DrawingBackend> Pen<B> {
         let Area { left, top, width, height } = plot.area;
         let place = |x: f64, y: f64| (left + plot.x.share(x) * width, top + (1.0 - plot.y.share(y)) * height);
         let all = &plot.panel.series;
-        // Bands first, so that none veils a line.
+        // Bands first, so that none veils a line; the more there are, the paler.
+        let opacity = (0.42 / all.iter().filter(|series| !series.style.dashed).count() as f64).min(0.14);
         for series in all.iter().filter(|series| series.mark == Mark::Line && !series.style.dashed) {
             let ends =
                 |point: &Point| point.value.interval.map(|(low, high)| (place(point.at, low), place(point.at, high)));
@@ -148,7 +149,7 @@ impl<B: DrawingBackend> Pen<B> {
             if lower.len() > 1 && lower != upper {
                 self.fill(
                     &lower.into_iter().chain(upper.into_iter().rev()).collect::<Vec<_>>(),
-                    colour(&series.style).mix(0.14),
+                    colour(&series.style).mix(opacity),
                 )?;
             }
         }

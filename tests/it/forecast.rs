@@ -61,7 +61,11 @@ fn a_long_test_that_never_fails_does_not_starve_beside_tests_that_always_do() {
     let schedules =
         schedules(&dataset(&rows), Settings { budget: Budget::Share(0.3), ..Settings::default() }, "forecast");
     for test in (0..30).map(|test| format!("t{test}")) {
-        assert!(schedules.windows(50).all(|window| window.iter().any(|schedule| schedule.contains(&test))), "{test}");
+        // Its patience of 40 cycles, and then at most one cycle for each test that is overdue before it.
+        assert!(
+            schedules.windows(40 + 30).all(|window| window.iter().any(|schedule| schedule.contains(&test))),
+            "{test}"
+        );
     }
 }
 
