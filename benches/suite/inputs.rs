@@ -104,9 +104,11 @@ impl Inputs {
     pub fn reports(&self, folder: &str, files: usize, cases: usize) {
         for file in 0..files {
             let case = |number: usize| {
-                let output = "<system-out>INFO starting the fixture; INFO connected; INFO 3 rows written; INFO done</system-out>";
+                let output = "<system-out>INFO starting the fixture; INFO connected; INFO 3 rows written; INFO \
+                    done</system-out>";
                 format!(
-                    "  <testcase classname=\"com.shop.area{file}.Widget{}Test\" name=\"checksCase{number}\" time=\"0.{number}\">{output}</testcase>",
+                    "  <testcase classname=\"com.shop.area{file}.Widget{}Test\" name=\"checksCase{number}\" \
+                     time=\"0.{number}\">{output}</testcase>",
                     number / 20
                 )
             };

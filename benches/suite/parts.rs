@@ -72,7 +72,8 @@ pub fn agents(inputs: &Inputs) -> Table {
     let columns = ["Agent".to_owned()].into_iter().chain(sized).chain(
         ["Peak MB at the largest", "paintcontrol (ms)", "iofrol (ms)", "druid (ms)", "spark (ms)"].map(str::to_owned),
     );
-    let caption = "A run under strict at budget 0.5, on one thread, without loading the file. The sized histories are synthetic; spark has changed files. \
+    let caption = "A run under strict at budget 0.5, on one thread, without loading the file. The sized \
+        histories are synthetic; spark has changed files. \
         Memory is that of the whole command.";
     let mut table = Table::new("agents", "Every agent", caption, columns);
     for agent in Registry::default().agents().iter().filter(|agent| !agent.reads_a_file()).map(|agent| agent.name) {
@@ -157,7 +158,8 @@ pub fn sweeps(inputs: &Inputs) -> Table {
 }
 
 pub fn pipeline(inputs: &Inputs) -> Table {
-    let caption = "Synthetic projects with changed files. Each order has no parsed copy of the history, as after an import. The median of 3.";
+    let caption = "Synthetic projects with changed files. Each order has no parsed copy of the history, as \
+        after an import. The median of 3.";
     let mut table = costs("pipeline", "In a pipeline", caption);
     inputs.reports("one", 1, 1000);
     for (tests, cycles, label) in [(300, 50, "15,000"), (20_000, 50, "1 million"), (20_000, 500, "10 million")] {

@@ -25,7 +25,8 @@ pub enum Kind {
     Word(&'static [&'static str]),
     /// Sizes of hidden layers, such as `12x12`.
     Layers,
-    /// A file, relative to the sweep file, with `{dataset}` for the data set's name. Its checksum is part of a run's id.
+    /// A file, relative to the sweep file, with `{dataset}` for the data set's name. Its checksum is part of a run's
+    /// id.
     File,
 }
 

@@ -185,7 +185,8 @@ fn recommendation(
     };
     vec![
         format!(
-            "Use {}. In half the test time it catches {} of the {red_builds} red builds and {} of new failures; random order catches {} and {}.{close}",
+            "Use {}. In half the test time it catches {} of the {red_builds} red builds and {} of new failures; \
+             random order catches {} and {}.{close}",
             choice.label,
             at_half(choice, Metric::RedBuilds),
             at_half(choice, Metric::NewFailures),
@@ -199,7 +200,8 @@ fn recommendation(
         ),
         format!("The smallest budget that is shown to catch a share of red builds is, for {}.", needed.join("; for ")),
         format!(
-            "{action} (add --tests with today's list, {changed}--format for your runner, and any --rewrite rules that `import` had):"
+            "{action} (add --tests with today's list, {changed}--format for your runner, and any --rewrite \
+             rules that `import` had):"
         ),
     ]
 }
@@ -207,7 +209,8 @@ fn recommendation(
 fn overview(curves: &[Curve], enough: bool, dataset: &DatasetInfo) -> Table {
     let unit = if dataset.has_durations { "seconds" } else { "tests" };
     let caption = format!(
-        "Shares caught with half the test time. Time to the first failure is with every test run, in {unit}. A budget, in percent of the test time, \
+        "Shares caught with half the test time. Time to the first failure is with every test run, in {unit}. A \
+         budget, in percent of the test time, \
          is named only where the interval's lower end reaches that share of red builds. {INTERVAL_METHOD}"
     );
     let columns = ["Agent", "Red builds", "New failures", "First failure"]

@@ -41,7 +41,8 @@ pub(super) fn diagnosis(names: &[&str], history: &History) -> String {
         ),
         (
             |name| name.replace(|c: char| c.is_ascii_digit() || c == '.', ""),
-            "They differ in numbers such as seeds: give `import` and `order` the same --rewrite rules, and import into a new history if this one was made without them.",
+            "They differ in numbers such as seeds: give `import` and `order` the same --rewrite rules, and \
+             import into a new history if this one was made without them.",
         ),
         (
             |name| name.replace(|c: char| !c.is_alphanumeric(), ""),
@@ -49,7 +50,8 @@ pub(super) fn diagnosis(names: &[&str], history: &History) -> String {
         ),
         (
             |name| name.rsplit([':', '.', '/', '#']).next().unwrap_or(name).to_owned(),
-            "They end alike but start differently: the history holds `classname::name`; list the tests from the same folder, or use --rewrite.",
+            "They end alike but start differently: the history holds `classname::name`; list the tests from the \
+             same folder, or use --rewrite.",
         ),
     ];
     let sample: Vec<&str> =

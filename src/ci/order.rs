@@ -172,7 +172,8 @@ impl Order {
         let gaps = [
             (
                 untimed,
-                "the history has no durations, so the budget is a share of the tests; if a column holds them, name it with --column duration=HEADING",
+                "the history has no durations, so the budget is a share of the tests; if a column holds them, \
+                 name it with --column duration=HEADING",
             ),
             (
                 self.changed.is_some() && !dataset.history.has_changes(),
@@ -180,7 +181,8 @@ impl Order {
             ),
             (
                 self.changed.is_none() && dataset.history.has_changes(),
-                "the history has changed files, but today's are not given; without --changed, fewer failures are caught than `compare` shows",
+                "the history has changed files, but today's are not given; without --changed, fewer failures \
+                 are caught than `compare` shows",
             ),
         ];
         gaps.into_iter().filter(|gap| gap.0).map(|gap| gap.1.to_owned()).collect()
@@ -206,7 +208,11 @@ impl Order {
         };
         scheduled.into_iter().for_each(|index| chosen[index] = true);
         if !chosen.contains(&true) {
-            warnings.push("no test fits the budget; the best one is kept, since runners take an empty list for all tests or for success".to_owned());
+            warnings.push(
+                "no test fits the budget; the best one is kept, since runners take an empty list for \
+                all tests or for success"
+                    .to_owned(),
+            );
             chosen[plan.order[0]] = true;
         }
         let too_long: Vec<usize> =

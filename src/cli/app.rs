@@ -14,9 +14,8 @@ use crate::{Error, Result, console, error, sweep};
 /// Replays CI test histories to find the order that shows failures soonest, and orders the next run.
 #[derive(Parser)]
 #[command(name = "retecs", version, max_term_width = 110)]
-#[command(
-    after_help = "Examples:\n  retecs reproduce --seeds 3\n  retecs compare history.csv\n  retecs order --history history.csv --tests tests.txt"
-)]
+#[command(after_help = "Examples:\n  retecs reproduce --seeds 3\n  retecs compare history.csv\n  retecs order \
+        --history history.csv --tests tests.txt")]
 struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -15,9 +15,8 @@ use crate::{Error, Result, console, files};
 
 /// Add a build's JUnit XML reports to a history, which is created if need be
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  retecs import reports/ --history history.csv --cycle 412 --changed changed.txt\n  retecs import builds/ --history history.csv"
-)]
+#[command(after_help = "Examples:\n  retecs import reports/ --history history.csv --cycle 412 --changed \
+        changed.txt\n  retecs import builds/ --history history.csv")]
 pub(super) struct Import {
     /// Reports, or folders to search for them
     #[arg(value_name = "REPORT", required = true)]
@@ -174,7 +173,8 @@ impl Order {
             (Some(tests), _) => tests,
             (None, Some(dataset)) if !dataset.history.names().is_empty() => {
                 console::notice(
-                    "No --tests list: ordering every test of the history, so new tests are missing and removed ones are there.",
+                    "No --tests list: ordering every test of the history, so new tests are missing and removed \
+                     ones are there.",
                 );
                 runner.tests_of(&dataset.history)?
             }

@@ -49,9 +49,8 @@ impl Reproduce {
 
 /// Run a sweep file, and write its report; runs that are stored already are not run again
 #[derive(Args)]
-#[command(
-    after_help = "Examples:\n  retecs run configs/quick.yaml\n  retecs run sweep.yaml --set seeds=5 --set 'budget=[0.1, 0.5]' --out results"
-)]
+#[command(after_help = "Examples:\n  retecs run configs/quick.yaml\n  retecs run sweep.yaml --set seeds=5 --set \
+        'budget=[0.1, 0.5]' --out results")]
 pub(super) struct Run {
     #[arg(value_name = "SWEEP.yaml")]
     sweep: PathBuf,

@@ -129,7 +129,8 @@ impl Catalog {
         if entry.urls.is_empty() {
             let folder = self.data_dir.display();
             return Err(Error::input(format!(
-                "{} is not in {folder}, and it is a derived set with no address; datasets/README.md says how it is made",
+                "{} is not in {folder}, and it is a derived set with no address; datasets/README.md says how it \
+                 is made",
                 entry.file
             )));
         }
@@ -144,7 +145,8 @@ impl Catalog {
         let Entry { name, file, .. } = entry;
         let (folder, size) = (self.data_dir.display(), indicatif::DecimalBytes(entry.bytes));
         Error::input(format!(
-            "{name} is not in {folder} or the cache, and {reason}; run `retecs data fetch {name}` ({size}) with a network, or put {file} in that folder"
+            "{name} is not in {folder} or the cache, and {reason}; run `retecs data fetch {name}` ({size}) with \
+             a network, or put {file} in that folder"
         ))
     }
 }

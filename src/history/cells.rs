@@ -168,7 +168,8 @@ impl DecimalMarks {
         let (points, commas) = (example(Spelling::DecimalPoint).is_some(), example(Spelling::DecimalComma).is_some());
         let unclear = match (points, commas) {
             (true, true) => example(Spelling::AmbiguousComma).or(example(Spelling::AmbiguousPoint)),
-            // Semicolons are how spreadsheets with decimal commas separate: there, `1.200` beside `950` may be thousands.
+            // Semicolons are how spreadsheets with decimal commas separate: there, `1.200` beside `950` may be
+            // thousands.
             (false, false) if delimiter == Some(b';') && self.has_whole_numbers(values) => {
                 example(Spelling::AmbiguousComma).or(example(Spelling::AmbiguousPoint))
             }

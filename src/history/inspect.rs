@@ -80,7 +80,8 @@ impl<'a> Inspection<'a> {
         let share = present as f64 / (present + self.absences) as f64;
         (share < 0.8).then(|| {
             format!(
-                "This history seems to hold only already selected tests: a cycle holds {} of the tests that ran both before and after it. \
+                "This history seems to hold only already selected tests: a cycle holds {} of the tests that ran \
+                 both before and after it. \
                  Failures among the others are unknown, so the figures describe the selection, not the whole suite.",
                 percent(share)
             )
@@ -101,27 +102,57 @@ impl<'a> Inspection<'a> {
         };
         let worst = history.cycles.iter().map(|cycle| failures_in(cycle.rows.clone())).max().unwrap_or(0);
         let unmatched = self.dataset.reading.unmatched_changes;
-        let checks = [
-            (self.repeats > 0, format!("Repeats: {} rows ({}) repeat a test within its cycle. `strict` merges them; under `paper` they give verdicts away.", grouped(self.repeats), of(self.repeats, rows))),
-            (tiny > 0, format!("Tiny cycles: {} with fewer than 5 tests, {lone} of them with one. No order scores well there; read results beside the oracle's.", grouped(tiny))),
-            (failing_cycles < 30, format!("Few failures: only {}. Means over so few are uncertain.", counted(failing_cycles, "failing cycle"))),
-            (failed_rows * 2 > rows, format!("{} of the rows failed. Note that 1 and True mean failed.", of(failed_rows, rows))),
-            (self.repeated_failures * 2 > failed_rows, format!("{} of the failures repeat the test's previous verdict, which flatters every history rule; see new failures caught.", of(self.repeated_failures, failed_rows))),
-            (failing_cycles >= 10 && worst * 4 > failed_rows, format!("One cycle holds {} of all failures.", of(worst, failed_rows))),
-            (zeros > 0, format!("Zero durations: {} rows ({}). They fit any budget.", grouped(zeros), of(zeros, rows))),
-            (unknown == rows, "No durations: all tests count as equally long.".to_owned()),
-            (unknown > 0 && unknown < rows, format!("Unknown durations: {} rows ({}). They take their test's estimate.", grouped(unknown), of(unknown, rows))),
-            (cycles >= 3 && tests * 2 > rows, "Most names occur only once. If they hold seeds or other varying parts, fold them with `import --rewrite`.".to_owned()),
-            (unmatched > 0, format!("Changed files: {} name a cycle that the history lacks.", counted(unmatched, "row"))),
-        ];
+        let mut warnings = Vec::new();
+        if self.repeats > 0 {
+            let (count, share) = (grouped(self.repeats), of(self.repeats, rows));
+            warnings.push(format!(
+                "Repeats: {count} rows ({share}) repeat a test within its cycle. \
+                 `strict` merges them; under `paper` they give verdicts away."
+            ));
+        }
+        if tiny > 0 {
+            warnings.push(format!(
+                "Tiny cycles: {tiny} with fewer than 5 tests, {lone} of them with one. \
+                 No order scores well there; read results beside the oracle's."
+            ));
+        }
+        if failing_cycles < 30 {
+            let few = counted(failing_cycles, "failing cycle");
+            warnings.push(format!("Few failures: only {few}. Means over so few are uncertain."));
+        }
+        if failed_rows * 2 > rows {
+            warnings.push(format!("{} of the rows failed. Note that 1 and True mean failed.", of(failed_rows, rows)));
+        }
+        if self.repeated_failures * 2 > failed_rows {
+            warnings.push(format!(
+                "{} of the failures repeat the test's previous verdict, which flatters every history rule; \
+                 see new failures caught.",
+                of(self.repeated_failures, failed_rows)
+            ));
+        }
+        if failing_cycles >= 10 && worst * 4 > failed_rows {
+            warnings.push(format!("One cycle holds {} of all failures.", of(worst, failed_rows)));
+        }
+        if zeros > 0 {
+            let (count, share) = (counted(zeros, "row"), of(zeros, rows));
+            warnings.push(format!("Zero durations: {count} ({share}). They fit any budget."));
+        }
+        if unknown == rows {
+            warnings.push("No durations: all tests count as equally long.".to_owned());
+        } else if unknown > 0 {
+            let (count, share) = (counted(unknown, "row"), of(unknown, rows));
+            warnings.push(format!("Unknown durations: {count} ({share}). They take their test's estimate."));
+        }
+        if cycles >= 3 && tests * 2 > rows {
+            let cure = "If they hold seeds or other varying parts, fold them with `import --rewrite`.";
+            warnings.push(format!("Most names occur only once. {cure}"));
+        }
+        if unmatched > 0 {
+            warnings.push(format!("Changed files: the history lacks the cycle of {}.", counted(unmatched, "row")));
+        }
         let start_times =
             history.start_time_fault.as_ref().map(|fault| format!("The `paper` protocol cannot run: {fault}"));
-        checks
-            .into_iter()
-            .filter_map(|(holds, warning)| holds.then_some(warning))
-            .chain(self.selection_warning())
-            .chain(start_times)
-            .collect()
+        warnings.into_iter().chain(self.selection_warning()).chain(start_times).collect()
     }
 }
 

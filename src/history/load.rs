@@ -157,7 +157,8 @@ impl Source {
         if let Some(id) = history.id_that_upsets_the_order() {
             let (path, id) = (self.path.display(), error::excerpt(id));
             console::warn(format!(
-                "{path}: the cycle `{id}` is no whole number, so all cycles keep the file's order, in which the numbered ones do not rise"
+                "{path}: the cycle `{id}` is no whole number, so all cycles keep the file's order, in which the \
+                 numbered ones do not rise"
             ));
         }
         let name = dataset_name(&self.path);

@@ -58,7 +58,8 @@ struct Shape {
     popularity_spread: f64,
     trouble_spread: f64,
     stays_broken: f64,
-    /// The chance that a failed run is repeated at once; `None` where a cycle is a stretch of time, in which any test may recur.
+    /// The chance that a failed run is repeated at once; `None` where a cycle is a stretch of time, in which any test
+    /// may recur.
     retry: Option<f64>,
 }
 

@@ -31,8 +31,10 @@ pub(super) fn table(results: &Results) -> Table {
         ("more actions or nodes do not help", sizes),
         ("a smaller budget costs less than proportionally", less_than_proportional(&study("budget"))),
     ];
-    let caption = "NAPFD over failing cycles; synthetic data counts for nothing. Claims 1 to 3 and 7 compare means; failcount suits an agent if it is its best reward. \
-        Claim 4 fails where a baseline is significantly ahead, and 5 and 6 where a larger value is significantly better than the paper's \
+    let caption = "NAPFD over failing cycles; synthetic data counts for nothing. Claims 1 to 3 and 7 compare \
+        means; failcount suits an agent if it is its best reward. \
+        Claim 4 fails where a baseline is significantly ahead, and 5 and 6 where a larger value is \
+        significantly better than the paper's \
         (paired t-test that allows for seeds and neighbouring cycles, Holm-corrected, at 5%).";
     let mut table = Table::new("claims", "The paper's claims", caption, ["No.", "Claim", "Verdict", "Numbers"]);
     for (number, (claim, checks)) in (1..).zip(claims) {

@@ -131,8 +131,10 @@ impl Reproduction {
             }
             let size = indicatif::DecimalBytes(entry.bytes);
             let notice = format!(
-                "The real {name} is not at hand, so the synthetic {preset} runs in its place. It is not compared with the paper and counts toward no claim. \
-                 To get the real one ({size}), run `retecs data fetch {name}` with a network, or put {} in the data folder.",
+                "The real {name} is not at hand, so the synthetic {preset} runs in its place. It is not \
+                 compared with the paper and counts toward no claim. \
+                 To get the real one ({size}), run `retecs data fetch {name}` with a network, or put {} in the \
+                 data folder.",
                 entry.file
             );
             Ok((preset.dataset(), Some(notice)))

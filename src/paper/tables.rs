@@ -14,7 +14,8 @@ const HALF_UP: f64 = 1e-12;
 
 pub(super) fn data_sets(results: &Results) -> Table {
     let columns = ["Data set", "Source", "Tests", "Cycles", "Verdicts", "Failed (%)"];
-    let caption = "Ours are counted from the published files. The authors' are from the table that they publish with the data, which does not match those files in every figure.";
+    let caption = "Ours are counted from the published files. The authors' are from the table that they publish \
+        with the data, which does not match those files in every figure.";
     let mut table = Table::new("table1", "Table 1: the data sets", caption, columns);
     for dataset in &results.manifest.datasets {
         let Counts { tests, cycles, rows, failed_rows, .. } = dataset.counts;
@@ -74,7 +75,8 @@ pub(super) fn napfd(grid: &Study) -> Table {
     let columns = datasets.iter().flat_map(|(_, info)| [info.name.as_str()].into_iter().chain(beside(info.synthetic)));
     let seeds = grid.cells.iter().map(|result| result.seeds).max().unwrap_or(0) as usize;
     let caption = format!(
-        "Mean over failing cycles and {}, under the paper's protocol at budget 0.5. After each real data set stand the authors' released code \
+        "Mean over failing cycles and {}, under the paper's protocol at budget 0.5. After each real data set \
+         stand the authors' released code \
          and the paper, whose values are read from its Figure 4.",
         counted(seeds, "seed")
     );

@@ -97,7 +97,8 @@ impl FromStr for Budget {
             Some(budget @ Self::Share(share)) if share > 0.0 && share <= 1.0 => Ok(budget),
             Some(budget @ Self::Seconds(seconds)) if seconds > 0.0 => Ok(budget),
             _ => Err(format!(
-                "a budget is a share above 0 and up to 1 (0.5 or 50%), or a duration with its unit (90s, 10m); got `{}`",
+                "a budget is a share above 0 and up to 1 (0.5 or 50%), or a duration with its unit (90s, 10m); \
+                 got `{}`",
                 excerpt(text)
             )),
         }

@@ -58,7 +58,8 @@ pub mod rewards {
         }
     }
 
-    /// The test's verdicts with this cycle's in front. One that was not scheduled has none to put there, and earns nothing.
+    /// The test's verdicts with this cycle's in front. One that was not scheduled has none to put there, and earns
+    /// nothing.
     fn tally(execution: &Execution, window: Option<u32>) -> (u32, u32, u64) {
         if execution.rank.is_none() {
             return (0, 0, 0);

@@ -254,7 +254,8 @@ fn calibration(grid: &Grid) -> Figure {
     const FEWEST_EXPECTED: f64 = 3.0;
     let setting = grid.main_setting();
     let title = format!("Forecast probability against observed failure rate ({})", grid.describe(setting));
-    let caption = "The best agent that gives probabilities, over all candidates. Bins with fewer than three failures a run, forecast or observed, are left out; rates below 0.0001 are drawn at it.";
+    let caption = "The best agent that gives probabilities, over all candidates. Bins with fewer than three \
+        failures a run, forecast or observed, are left out; rates below 0.0001 are drawn at it.";
     let gives_probabilities = |agent: &&str| {
         grid.datasets
             .iter()

@@ -209,7 +209,8 @@ impl Tally {
         let over_seeds = Spread::of_independent(&self.by_seed);
         let over_cycles = Spread::of_series(&by_cycle.iter().map(|cycle| cycle.1).collect::<Vec<_>>());
         let interval = over_cycles.map(|spread| match (metric, spread.plus(over_seeds)) {
-            // Wilson's form never takes the share for surer than one run of these cycles, so few seeds need not widen it further.
+            // Wilson's form never takes the share for surer than one run of these cycles, so few seeds need not widen
+            // it further.
             (Metric::RedBuilds | Metric::NewFailures, both) => {
                 Spread { degrees: spread.degrees, ..both }.share_interval(mean, by_cycle.len())
             }

@@ -50,7 +50,8 @@ impl Spread {
         (count > 1).then(|| Self { variance: squares / (count * (count - 1)) as f64, degrees: count - 1 })
     }
 
-    /// For values in the order of time. It takes 0.4·T^(2/3) components of T values, and at least 4 where there are as many.
+    /// For values in the order of time. It takes 0.4·T^(2/3) components of T values, and at least 4 where there are as
+    /// many.
     pub fn of_series(values: &[f64]) -> Option<Self> {
         let (mean, count) = (mean(values)?, values.len() as f64);
         let degrees = ((0.4 * count.powf(2.0 / 3.0)) as usize).clamp(4, MOST_DEGREES).min(values.len() - 1);
@@ -83,7 +84,8 @@ impl Spread {
         (mean - half, mean + half)
     }
 
-    /// Wilson's interval for a share of `trials`, which count as fewer where this spread shows them to depend on each other.
+    /// Wilson's interval for a share of `trials`, which count as fewer where this spread shows them to depend on each
+    /// other.
     pub fn share_interval(self, share: f64, trials: usize) -> (f64, f64) {
         let z = statrs::distribution::Normal::standard().inverse_cdf(0.975);
         let widened = self.variance * (critical(self.degrees) / z).powi(2);

@@ -8,7 +8,8 @@ use crate::replay::Metric;
 use crate::store::ORACLE;
 use crate::text::counted;
 
-pub(crate) const INTERVAL_METHOD: &str = "Intervals are 95% and allow for seeds and for cycles that depend on their neighbours \
+pub(crate) const INTERVAL_METHOD: &str = "Intervals are 95% and allow for seeds and for cycles that depend on \
+    their neighbours \
     (equal-weighted cosine estimator with Student's t; Wilson's form for shares caught).";
 
 pub(super) fn all(grid: &Grid, comparisons: &[Versus]) -> Vec<Table> {
@@ -136,8 +137,10 @@ pub(super) fn against_baseline<'a>(grid: &Grid<'a>) -> Vec<Versus<'a>> {
 fn versus_table(grid: &Grid, comparisons: &[Versus]) -> Table {
     let metric = grid.lead();
     let caption = format!(
-        "Paired over {}, each a mean over seeds. The t-test and the 95% interval allow for seeds and for cycles that depend on their neighbours \
-         (equal-weighted cosine estimator). p is Holm-corrected over the agents of each data set and setting; the intervals are not. \
+        "Paired over {}, each a mean over seeds. The t-test and the 95% interval allow for seeds and for cycles \
+         that depend on their neighbours \
+         (equal-weighted cosine estimator). p is Holm-corrected over the agents of each data set and setting; \
+         the intervals are not. \
          A12 is the effect size of Vargha and Delaney. Wins, ties and losses count cycles.",
         scope(metric),
     );
@@ -211,7 +214,8 @@ fn settings_tables(grid: &Grid, metric: Metric) -> [Table; 2] {
 /// What choosing an agent on some histories is worth on another.
 fn held_out_table(grid: &Grid) -> Table {
     let (setting, metric) = (grid.main_setting(), grid.lead());
-    let caption = "For each data set, the agent with the best mean on all the others; and beside it the best on that set, known only in hindsight.";
+    let caption = "For each data set, the agent with the best mean on all the others; and beside it the best on \
+        that set, known only in hindsight.";
     let columns = ["Data set left out", "Chosen on the others", "Its score", "Best in hindsight"];
     let mut table = Table::new(
         "held-out",
@@ -241,7 +245,8 @@ fn held_out_table(grid: &Grid) -> Table {
 
 fn calibration_table(grid: &Grid) -> Table {
     let setting = grid.main_setting();
-    let caption = "Over all candidates, scheduled or not. The calibration error is the mean gap between forecast and observed rate over 12 bins of the forecast. \
+    let caption = "Over all candidates, scheduled or not. The calibration error is the mean gap between \
+        forecast and observed rate over 12 bins of the forecast. \
         Skill is 1 less the Brier score over that of the history's own failure rate, known in hindsight.";
     let columns = ["Data set", "Agent", "Mean forecast", "Failure rate", "Calibration error", "Brier score", "Skill"];
     let mut table = Table::new("calibration", format!("Calibration ({})", grid.describe(setting)), caption, columns);

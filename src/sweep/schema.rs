@@ -14,7 +14,8 @@ pub fn json_schema(registry: &Registry, catalog: &Catalog) -> Value {
     let words = |words: &[&str], description: &str| one_or_list(json!({"enum": words}), description);
     let headings: Map<String, Value> =
         HISTORY_FIELDS.iter().map(|field| (field.name.to_owned(), json!({"type": "string"}))).collect();
-    let columns = json!({"type": "object", "description": "Your own headings, by our names", "properties": headings, "additionalProperties": false});
+    let columns = json!({"type": "object", "description": "Your own headings, by our \
+        names", "properties": headings, "additionalProperties": false});
     let dataset = json!({"anyOf": [
         {"enum": catalog.names().collect::<Vec<_>>()},
         {"type": "string", "pattern": "[./]"},
@@ -39,7 +40,8 @@ pub fn json_schema(registry: &Registry, catalog: &Catalog) -> Value {
         words(Repeats::WORDS, "Which verdict counts when a test repeats in a cycle; any by default"),
         words(Flaky::WORDS, "What a flaky row counts as; pass by default"),
         one_or_list(budget, "A share of each cycle's time (0.5 by default), or a duration such as 10m"),
-        json!({"type": "integer", "minimum": 1, "maximum": MOST_RUNS, "description": "Repetitions of each cell; 30 by default"}),
+        json!({"type": "integer", "minimum": 1, "maximum": MOST_RUNS, "description": "Repetitions of each cell; \
+            30 by default"}),
         one_or_list(agent.clone(), "Names, or blocks whose lists multiply"),
         words(Metric::WORDS, "The metrics that get tables; the first leads the report"),
         agent,

@@ -200,7 +200,7 @@ fn inspect_shows_counts_columns_and_oddities() {
         "Tiny cycles",
         "Few failures",
         "Zero durations",
-        "1 row name",
+        "the cycle of 1 row",
     ];
     sandbox
         .run("data inspect h.csv --column cycle=run --column test=scenario --column duration=ms --unit ms")

@@ -203,7 +203,8 @@ fn surefire_counts_all_that_a_pattern_selects() {
 
 #[test]
 fn go_gets_an_anchored_command_a_package() {
-    let list = "TestA\nBenchmarkA\nok  \tex.com/m/a\t0.01s\n?   \tex.com/m/none\t[no test files]\nTestB\nok  \tex.com/m/b\t0.01s\n";
+    let list = "TestA\nBenchmarkA\nok  \tex.com/m/a\t0.01s\n?   \tex.com/m/none\t[no test files]\nTestB\nok  \
+        \tex.com/m/b\t0.01s\n";
     assert_eq!(
         formatted("go", &["ex.com/m/b::TestB", "ex.com/m/a::TestA"], list),
         "go test ex.com/m/b -run '^(TestB)$'\ngo test ex.com/m/a -run '^(TestA)$'\n"
@@ -213,7 +214,8 @@ fn go_gets_an_anchored_command_a_package() {
 
 #[test]
 fn pytests_list_is_read_past_its_summary_and_refused_with_errors() {
-    let list = "t/test_a.py::test_x\nt/test_a.py::C::test_p[a::b/c.py]\ndb at [::1]:5432\n\n=== warnings summary ===\nt/test_a.py::gone\n2 tests collected\n";
+    let list = "t/test_a.py::test_x\nt/test_a.py::C::test_p[a::b/c.py]\ndb at [::1]:5432\n\n=== warnings \
+        summary ===\nt/test_a.py::gone\n2 tests collected\n";
     assert_eq!(
         formatted("pytest", &["t.test_a.C::test_p[a::b/c.py]", "t.test_a::test_x"], list),
         "t/test_a.py::C::test_p[a::b/c.py]\nt/test_a.py::test_x\n"

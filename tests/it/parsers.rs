@@ -58,7 +58,8 @@ fn histories_round_trip_in_any_dialect() {
 
 #[test]
 fn a_damaged_history_is_read_or_refused_by_name() {
-    let text = "Id;Name;Duration;LastRun;LastResults;Verdict;Cycle\n1;a;1,002.5;2016-01-02 00:00:02;[0, 1];1;1\n2;\"b\";0:01:02;1/2/16 3:04 PM;[];False;2\n";
+    let text = "Id;Name;Duration;LastRun;LastResults;Verdict;Cycle\n1;a;1,002.5;2016-01-02 00:00:02;[0, \
+        1];1;1\n2;\"b\";0:01:02;1/2/16 3:04 PM;[];False;2\n";
     let mut rng = Rng::seed_from_u64(2);
     for _ in 0..1500 {
         match load(damaged(text, &mut rng)) {
@@ -125,7 +126,8 @@ fn budgets_read_in_any_spelling_and_are_always_in_range() {
 
 #[test]
 fn damaged_lists_of_tests_and_paths_give_no_empty_name() {
-    let text = "t/a.py::C::t[x]\ncrate::bin tests::a\n  Test #1: é x\nTotal Tests: 1\nTestA\nok p 1s\na.B#c\n\"caf\\303\\251\\t\"\n";
+    let text = "t/a.py::C::t[x]\ncrate::bin tests::a\n  Test #1: é x\nTotal Tests: 1\nTestA\nok p \
+        1s\na.B#c\n\"caf\\303\\251\\t\"\n";
     let (sandbox, mut rng) = (Sandbox::new(), Rng::seed_from_u64(6));
     for _ in 0..500 {
         let list = sandbox.write("list", damaged(text, &mut rng));

@@ -26,7 +26,12 @@ fn own_copies_are_compared_with_the_paper_and_synthetic_ones_are_not() {
     let sandbox = Sandbox::new();
     sandbox.write("small.csv", csv(&random_rows(1, 4, 12)));
     sandbox.run("data generate iofrol-synthetic --scale 0.002 --out generated.csv").ok();
-    let output = sandbox.run("reproduce --seeds 2 --copy paintcontrol=small.csv --copy gsdtsr=small.csv --copy iofrol=generated.csv --out out").ok();
+    let output = sandbox
+        .run(
+            "reproduce --seeds 2 --copy paintcontrol=small.csv --copy gsdtsr=small.csv --copy \
+        iofrol=generated.csv --out out",
+        )
+        .ok();
     output.says(&["GSDTSR beside what is known of it", "1260618", "0.82 to 0.84", "Claim 7", "your own copy"]);
     let claims = sandbox.table("out/tables/claims.csv");
     assert_eq!(claims.len(), 7);

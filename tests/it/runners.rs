@@ -74,7 +74,8 @@ fn nextest_runs_the_selection_in_order() {
     check(Runner {
         suite: "nextest",
         prepare: "mv Cargo.toml.in Cargo.toml",
-        run_all: "status=0; cargo nextest run --no-fail-fast || status=1; cp target/nextest/default/junit.xml report.xml; exit $status",
+        run_all: "status=0; cargo nextest run --no-fail-fast || status=1; cp target/nextest/default/junit.xml \
+            report.xml; exit $status",
         list: "cargo nextest list --color always",
         run_ordered: "cargo nextest run -j 1 --tool-config-file \"retecs:$PWD/order.txt\"",
         options: "",
@@ -89,7 +90,8 @@ fn ctest_runs_the_selection_in_order() {
         prepare: "cmake -S . -B build",
         run_all: "ctest --test-dir build --output-junit ../report.xml",
         list: "ctest --test-dir build -N",
-        run_ordered: "echo \"include([[$PWD/costs.cmake]])\" >> build/CTestTestfile.cmake; ctest --test-dir build --tests-from-file \"$PWD/order.txt\"",
+        run_ordered: "echo \"include([[$PWD/costs.cmake]])\" >> build/CTestTestfile.cmake; ctest --test-dir \
+            build --tests-from-file \"$PWD/order.txt\"",
         options: "--costs costs.cmake",
     });
 }

@@ -6,7 +6,8 @@ const INPUTS: usize = 6;
 /// For a constant, the score, the typical score, the slow rate, its recent surge and the cycle's size.
 /// It starts near the odds of the score's share times the recent rate of failures.
 const PRIOR: [(f64, f64); INPUTS] = [(0.0, 1.0), (0.9, 0.3), (-1.0, 0.5), (1.0, 0.4), (0.2, 0.2), (0.0, 0.3)];
-/// The variance of a cycle's own log-odds. Its verdicts share that luck, so however many there are, they tell only so much.
+/// The variance of a cycle's own log-odds. Its verdicts share that luck, so however many there are, they tell only so
+/// much.
 const SHARED_LUCK: f64 = 0.05;
 const RETENTION: f64 = 0.995;
 /// What the slow and the fast rate of failures keep at each cycle.

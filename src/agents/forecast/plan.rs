@@ -20,7 +20,8 @@ const EXCEPTION_EVERY: usize = 5;
 const CURIOSITY: f64 = 0.04;
 /// Scores this close take turns at the edge of the budget.
 const NEAR: f64 = 0.1;
-/// A test without a verdict is ordered above all but the first share of the others, and chosen above all but the second.
+/// A test without a verdict is ordered above all but the first share of the others, and chosen above all but the
+/// second.
 const NEW_ORDERED_WITHIN: f64 = 0.1;
 const NEW_CHOSEN_WITHIN: f64 = 0.7;
 /// Lifts the chosen tests above the others, whatever their scores.

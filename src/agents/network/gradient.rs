@@ -85,7 +85,8 @@ struct Pass<'a> {
     rows: &'a [u32],
 }
 
-// Everything below is inlined into `with_simd`, and uses loops rather than closures, so that it is compiled for the chosen instructions.
+// Everything below is inlined into `with_simd`, and uses loops rather than closures, so that it is compiled for the
+// chosen instructions.
 impl WithSimd for Pass<'_> {
     type Output = (f64, Vec<f32>);
 

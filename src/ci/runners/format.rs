@@ -96,7 +96,8 @@ impl Format {
         let names = history.names().iter();
         match self {
             Self::Pytest if !names.clone().all(|name| name.contains(".py::")) => Err(Error::input(
-                "pytest's node ids cannot be had from its reports; give --tests the output of `pytest --collect-only -q`",
+                "pytest's node ids cannot be had from its reports; give --tests the output of `pytest \
+                 --collect-only -q`",
             )),
             Self::Ctest => Ok(names.map(|name| Listed::new(ctest::id_of(name), name)).collect()),
             Self::Go => Ok(go::without_subtests(names.map(|name| Listed::plain(name)).collect())),
@@ -104,7 +105,8 @@ impl Format {
         }
     }
 
-    /// Where the runner cannot select single cases, makes one test of all that it runs together, today and in the history.
+    /// Where the runner cannot select single cases, makes one test of all that it runs together, today and in the
+    /// history.
     pub(in crate::ci) fn fold(self, tests: &mut Vec<Listed>, history: &mut History) {
         if self != Self::Surefire {
             return;

@@ -68,7 +68,8 @@ pub(super) fn config(tests: &[&Listed]) -> String {
 fn filter(test: &Listed) -> String {
     match test.id.split_once(' ').filter(|_| test.id != test.name) {
         Some((binary, name)) => format!("(binary_id(={}) & test(={}))", escaped(binary), escaped(name)),
-        // A report's name does not say where the binary's id ends, and an unknown id is an error: match either reading of the rest.
+        // A report's name does not say where the binary's id ends, and an unknown id is an error: match either reading
+        // of the rest.
         None => {
             let rests: Vec<&str> = test.name.match_indices("::").take(2).map(|(at, _)| &test.name[at + 2..]).collect();
             let rests = if rests.is_empty() { vec![test.name.as_str()] } else { rests };

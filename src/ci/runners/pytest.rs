@@ -23,7 +23,9 @@ pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
         }
     }
     if tests.is_empty() {
-        return Err("no test is listed; `pytest --collect-only --verbosity=-1` lists their ids, whatever -q or -v the project sets".to_owned());
+        return Err("no test is listed; `pytest --collect-only --verbosity=-1` lists their ids, whatever -q or \
+            -v the project sets"
+            .to_owned());
     }
     Ok(tests)
 }

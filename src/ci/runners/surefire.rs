@@ -1,4 +1,5 @@
-//! Maven Surefire 3.0.0-M6 or later: `Class#method` a line, for `-Dsurefire.includesFile`. It selects and does not order.
+//! Maven Surefire 3.0.0-M6 or later: `Class#method` a line, for `-Dsurefire.includesFile`. It selects and does not
+//! order.
 
 use super::format::Listed;
 
