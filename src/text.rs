@@ -14,6 +14,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
         .map_or_else(|_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::from)
 }
 
+/// The lines of a list that are not empty, without their padding.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
+}
+
 /// Spells out control characters, so that a name can neither break a line nor drive a terminal.
 pub(crate) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());

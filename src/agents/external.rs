@@ -14,7 +14,7 @@ use crate::text::{counted, decode};
 use crate::{Error, Result, console};
 
 const FIELDS: [Field; 3] = [
-    Field { name: "cycle", headings: &["buildid", "cycle", "build"], required: true },
+    Field::CYCLE,
     Field { name: "test", headings: &["test", "name"], required: true },
     Field { name: "priority", headings: &["priority"], required: true },
 ];

@@ -86,7 +86,7 @@ impl<'a> Curve<'a> {
 
 /// `None` while runs are missing.
 pub(super) fn report(results: &Results, order_command: &str) -> Option<Report> {
-    let grid = Grid::new(results, |_| true);
+    let grid = Grid::new(results);
     let curve = |label| {
         Some(Curve {
             label,

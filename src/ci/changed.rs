@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::history::normalise_path;
-use crate::text::decode;
+use crate::text::{decode, lines};
 use crate::{Result, files};
 
 /// For lists of paths and of tests.
@@ -12,8 +12,7 @@ pub(super) const LARGEST_LIST: u64 = 256 << 20;
 /// The different paths in a file, or on standard input for `-`.
 pub fn read_changed(path: &Path) -> Result<Vec<String>> {
     let text = files::read_text(path, LARGEST_LIST)?;
-    let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    let mut paths: Vec<String> = lines.map(|line| normalise_path(&unquoted(line))).collect();
+    let mut paths: Vec<String> = lines(&text).map(|line| normalise_path(&unquoted(line))).collect();
     paths.sort();
     paths.dedup();
     Ok(paths)

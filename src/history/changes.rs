@@ -11,10 +11,8 @@ use super::table::read_table;
 use crate::text::decode;
 use crate::{Result, console};
 
-pub(crate) const CHANGE_FIELDS: [Field; 2] = [
-    Field { name: "cycle", headings: &["buildid", "cycle", "build"], required: true },
-    Field { name: "path", headings: &["path", "file", "filename"], required: true },
-];
+pub(crate) const CHANGE_FIELDS: [Field; 2] =
+    [Field::CYCLE, Field { name: "path", headings: &["path", "file", "filename"], required: true }];
 
 /// `NAME.changes.csv` for `NAME.csv`.
 pub(crate) fn changes_beside(history: &Path) -> PathBuf {

@@ -18,6 +18,11 @@ pub(crate) struct Field {
     pub required: bool,
 }
 
+impl Field {
+    /// `BuildId` comes first: in COLEMAN's files it is the build, and `Cycle` the day.
+    pub(crate) const CYCLE: Self = Self { name: "cycle", headings: &["buildid", "cycle", "build"], required: true };
+}
+
 /// Where a file keeps each field.
 #[derive(Debug, Clone)]
 pub(crate) struct Layout {

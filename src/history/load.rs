@@ -16,8 +16,7 @@ use crate::text::{decode, words};
 use crate::{Error, Result, console, error, files};
 
 pub(crate) const HISTORY_FIELDS: [Field; 6] = [
-    // In COLEMAN's files `Cycle` is the day, and `BuildId` the build.
-    Field { name: "cycle", headings: &["buildid", "cycle", "build"], required: true },
+    Field::CYCLE,
     Field { name: "test", headings: &["test", "name", "testname", "testcase"], required: true },
     Field {
         name: "duration",

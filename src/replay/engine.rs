@@ -152,7 +152,7 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// The cycle that was planned last.
+    /// The planned cycle, between [`Replay::plan`] and [`Replay::reveal`].
     pub fn view(&self) -> View<'_> {
         View {
             position: self.position,

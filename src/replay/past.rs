@@ -56,6 +56,11 @@ impl Past {
         (self.last_run as usize).checked_sub(1)
     }
 
+    /// The cycles between its latest known verdict and the cycle at `position`.
+    pub fn idle(&self, position: usize) -> Option<usize> {
+        self.last_run().map(|then| (position - then).saturating_sub(1))
+    }
+
     /// The position of the cycle of its latest known failure.
     pub fn last_failure(&self) -> Option<usize> {
         (self.last_failure as usize).checked_sub(1)

@@ -21,11 +21,11 @@ pub(crate) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub(crate) fn new(results: &'a Results, included: impl Fn(&CellResult) -> bool) -> Self {
+    pub(crate) fn new(results: &'a Results) -> Self {
         let (mut settings, mut datasets, mut agents) =
             (indexmap::IndexMap::<String, Settings>::new(), IndexSet::<usize>::new(), IndexSet::<&str>::new());
         let mut cells = HashMap::new();
-        for result in results.cells.iter().filter(|result| included(result)) {
+        for result in &results.cells {
             let (setting, _) = settings.insert_full(format!("{:?}", result.cell.settings), result.cell.settings);
             datasets.insert(result.cell.dataset);
             agents.insert(&result.label);

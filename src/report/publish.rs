@@ -32,7 +32,7 @@ pub struct Report {
 impl Report {
     /// The report of any sweep.
     pub fn of(results: &Results) -> Self {
-        let grid = Grid::new(results, |_| true);
+        let grid = Grid::new(results);
         let comparisons = tables::against_baseline(&grid);
         Self {
             title: results.manifest.name.clone(),

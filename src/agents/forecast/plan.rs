@@ -97,12 +97,7 @@ impl Planner {
     /// The wait is counted in cycles: in a team's own history, a test that was passed over simply has no row.
     fn overdue(&mut self, view: &View, passed_over: &[u32]) -> Vec<usize> {
         let duration = |candidate: usize| view.candidates[candidate].duration;
-        let wait = |candidate: usize| {
-            view.candidates[candidate]
-                .past
-                .last_run()
-                .map_or(view.position, |then| (view.position - then).saturating_sub(1))
-        };
+        let wait = |candidate: usize| view.candidates[candidate].past.idle(view.position).unwrap_or(view.position);
         let mut waiting: Vec<usize> = (0..passed_over.len())
             .filter(|&candidate| wait(candidate) >= self.patience && duration(candidate) <= view.budget)
             .collect();

@@ -26,7 +26,7 @@ pub(super) fn reason(view: &View, candidate: usize, signals: &Signals, risk: &Ri
             Signal::Record | Signal::Words | Signal::Peers if past.failures() > 0 => {
                 format!("failed {} of its {}", past.failures(), counted(past.runs() as usize, "run"))
             }
-            Signal::Idle => format!("not run for {}", counted(view.position - past.last_run()? - 1, "cycle")),
+            Signal::Idle => format!("not run for {}", counted(past.idle(view.position)?, "cycle")),
             Signal::Words | Signal::Neighbours => "tests with like names fail".to_owned(),
             Signal::NameMatch | Signal::StemMatch => {
                 format!("named like the changed {}", view.changed_at(signals.matches[candidate].path as usize)?)

@@ -162,7 +162,7 @@ impl Signals {
             memory.weight = self.decay * memory.weight + 1.0;
         }
         memory.runs = past.runs();
-        let idle = past.last_run().map_or(0, |then| (position - then).saturating_sub(1));
+        let idle = past.idle(position).unwrap_or(0);
         let fade = if idle > 0 { RATE_FADE.powi(idle.min(1000) as i32) } else { 1.0 };
 
         let mut row = [0.0; SIGNALS];

@@ -1,7 +1,8 @@
 //! ctest 3.29 or later: `--tests-from-file` selects, and the `COST` property orders.
 
-use super::format::{Listed, lines};
+use super::format::Listed;
 use crate::ci::order::Ranked;
+use crate::text::lines;
 
 /// `ctest -N`, `ctest --show-only=json-v1`, or a name a line.
 pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {

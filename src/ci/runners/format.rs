@@ -12,7 +12,7 @@ use crate::ci::changed::LARGEST_LIST;
 use crate::ci::order::Ranked;
 use crate::error::excerpt;
 use crate::history::History;
-use crate::text::words;
+use crate::text::{lines, words};
 use crate::{Error, Result, console, files};
 
 words! {
@@ -48,11 +48,6 @@ impl Listed {
     pub fn plain(name: &str) -> Self {
         Self::new(name, name)
     }
-}
-
-/// The lines of a list that are not empty, without their padding.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty())
 }
 
 impl Format {

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::format::{Listed, lines};
+use super::format::Listed;
+use crate::text::lines;
 
 /// Keeps an expression below the limit that systems put on one argument.
 const MOST_IN_A_COMMAND: usize = 500;

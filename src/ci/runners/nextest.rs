@@ -5,7 +5,8 @@ use std::fmt::Write;
 
 use serde::Deserialize;
 
-use super::format::{Listed, lines};
+use super::format::Listed;
+use crate::text::lines;
 
 /// Priorities run from 100 down to −100.
 const TIERS: usize = 201;

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::format::{Listed, lines};
+use super::format::Listed;
+use crate::text::lines;
 
 pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
     let mut tests = Vec::new();
