@@ -14,7 +14,9 @@ struct Hopeful {
 impl Agent for Hopeful {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
         view.rank_by(|candidate| match candidate.past.last_run() {
-            Some(then) => *self.values.at(candidate.test) + self.hope * (view.position - then) as f64,
+            Some(then) => {
+                *self.values.at(candidate.test) + self.hope * (view.position - then) as f64
+            }
             None => f64::INFINITY,
         })
     }
@@ -29,16 +31,37 @@ impl Agent for Hopeful {
 
 /// A failure is worth more the fewer others there were.
 fn lone_failure(execution: &Execution) -> f64 {
-    if execution.detected { 1.0 / (execution.failures as f64).sqrt() } else { 0.0 }
+    if execution.detected {
+        1.0 / (execution.failures as f64).sqrt()
+    } else {
+        0.0
+    }
 }
 
 fn main() -> std::process::ExitCode {
-    let hopeful = AgentType::new("hopeful", "moving mean reward, plus a bonus for waiting", |params| Hopeful {
-        hope: params.value("hope"),
-        values: PerTest::default(),
-    });
+    let hopeful = AgentType::new(
+        "hopeful",
+        "moving mean reward, plus a bonus for waiting",
+        |params| Hopeful {
+            hope: params.value("hope"),
+            values: PerTest::default(),
+        },
+    );
     let registry = Registry::default()
-        .with_agent(hopeful.param(Param::number("hope", 0.01, 0.0..=1.0, "the bonus for each idle cycle")).rewarded())
-        .with_reward(RewardType::new("lone", "a failure, by how few others there were", lone_failure));
+        .with_agent(
+            hopeful
+                .param(Param::number(
+                    "hope",
+                    0.01,
+                    0.0..=1.0,
+                    "the bonus for each idle cycle",
+                ))
+                .rewarded(),
+        )
+        .with_reward(RewardType::new(
+            "lone",
+            "a failure, by how few others there were",
+            lone_failure,
+        ));
     retecs::cli::main(&registry)
 }

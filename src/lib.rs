@@ -1,11 +1,16 @@
-//! Replays CI test histories to find which order of tests shows failures soonest, and orders the next real run.
+//! Replays CI test histories to find which order of tests shows failures soonest, and orders the
+//! next real run.
 //!
 //! Data flows one way, and a module imports only from those on its left:
 //!
-//! [`history`] → [`replay`] → [`agents`] → [`store`] → [`sweep`] → [`report`] → [`paper`], [`ci`] → [`cli`]
+//! [`history`] → [`replay`] → [`agents`] → [`store`] → [`sweep`] → [`report`] → [`paper`], [`ci`]
+//! → [`cli`]
 //!
-//! To try a method of your own, implement [`replay::Agent`], add it to a [`agents::Registry`], and give that
-//! to [`cli::main`] for the whole command line, or run a sweep yourself:
+//! The core is [`replay::Prioritizer`]: it plans a run, and observes what happened. Only [`cli`]
+//! prints. The other modules return their warnings, and report progress to an [`Observer`].
+//!
+//! To try a method of your own, implement [`replay::Agent`], add it to a [`agents::Registry`], and
+//! give that to [`cli::main`] for the whole command line, or run a sweep yourself:
 //!
 //! ```
 //! use retecs::agents::{AgentType, Registry};
@@ -33,19 +38,36 @@
 //! assert!(publish(&folder, Rebuild::IfChanged, Report::of)?.terminal().contains("mine"));
 //! # Ok::<(), retecs::Error>(())
 //! ```
+//!
+//! # Cargo features
+//!
+//! All are on by default. With `default-features = false` the crate builds several times faster.
+//!
+//! | Feature | Gives | Builds |
+//! |---|---|---|
+//! | `charts` | charts in reports | plotters |
+//! | `download` | downloads of the catalog's data sets | ureq, rustls |
+//! | `network` | the `network` agent, and so `reproduce` | burn |
+//! | `parquet` | Parquet histories, `cycles.parquet`, data frames | polars |
+
+#![warn(missing_docs)]
 
 pub mod agents;
 pub mod ci;
 pub mod cli;
-mod console;
 mod error;
 mod files;
 pub mod history;
+mod observer;
+mod panics;
 pub mod paper;
 pub mod replay;
 pub mod report;
 pub mod store;
 pub mod sweep;
 mod text;
+mod word;
 
-pub use error::{Error, Result};
+pub use error::{Cause, Error, Location, Result, UnknownName};
+pub use observer::{Event, Observer, Silent};
+pub use word::Word;

@@ -1,9 +1,10 @@
 //! Times every command and every agent as users call them, and prints Markdown tables.
 //!
 //!     cargo bench                      # all parts
-//!     cargo bench -- agents pipeline   # some: released, agents, commands, sweeps, pipeline, reproduce
+//!     cargo bench -- agents pipeline   # some of those in `PARTS`
 //!
-//! It needs the real data sets, about 4 GB of disk, and Linux or macOS.
+//! It needs the real data sets, about 4 GB of disk, and Linux or macOS. To time another build
+//! beside this one, give its absolute path in `RETECS_BENCH_PROGRAM`.
 
 mod inputs;
 mod measure;
@@ -21,9 +22,15 @@ const PARTS: [Part; 6] = [
 ];
 
 fn main() {
-    let wanted: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let wanted: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
     let inputs = inputs::Inputs::new();
-    for (_, part) in PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name)) {
+    for (_, part) in PARTS
+        .iter()
+        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
+    {
         println!("{}", part(&inputs).markdown());
     }
 }

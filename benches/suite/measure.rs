@@ -12,12 +12,23 @@ pub struct Cost {
 }
 
 /// Runs `retecs` in `folder`, with a cache there.
-#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and gives its own usage")]
+#[expect(
+    clippy::zombie_processes,
+    reason = "wait4 reaps it, and gives its own usage"
+)]
 pub fn measure(folder: &Path, arguments: &str) -> Cost {
     let start = Instant::now();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_retecs"));
-    command.args(arguments.split(' ')).arg("--quiet").current_dir(folder).env("RETECS_CACHE_DIR", "cache");
-    let child = command.stdout(Stdio::null()).spawn().expect("the program is built");
+    let program = std::env::var_os("RETECS_BENCH_PROGRAM");
+    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_retecs").into()));
+    command
+        .args(arguments.split(' '))
+        .arg("--quiet")
+        .current_dir(folder)
+        .env("RETECS_CACHE_DIR", "cache");
+    let child = command
+        .stdout(Stdio::null())
+        .spawn()
+        .expect("the program is built");
     let mut status = 0;
     // SAFETY: all zeros is a valid rusage, and both pointers are to locals that outlive the call.
     let usage = unsafe {
@@ -27,7 +38,12 @@ pub fn measure(folder: &Path, arguments: &str) -> Cost {
     };
     assert_eq!(status, 0, "retecs {arguments} failed");
     let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let bytes = usage.ru_maxrss as f64 * if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    let bytes = usage.ru_maxrss as f64
+        * if cfg!(target_os = "macos") {
+            1.0
+        } else {
+            1024.0
+        };
     Cost {
         wall: start.elapsed().as_secs_f64(),
         cpu: seconds(usage.ru_utime) + seconds(usage.ru_stime),

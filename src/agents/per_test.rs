@@ -1,16 +1,20 @@
-//! A value for each test, or each word, that an agent has met.
+//! A value for each test that an agent has met.
 
-#[derive(Debug, Clone, Default)]
+use serde::{Deserialize, Serialize};
+
+/// A value for each id, such as each test's. Ids are dense, so it is a vector that grows.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct PerTest<T>(Vec<T>);
 
 impl<T: Default> PerTest<T> {
-    /// The value for `id`, the default at first.
+    /// The value for `id`, which is the default at first.
     #[inline]
     pub fn at(&mut self, id: u32) -> &mut T {
-        if id as usize >= self.0.len() {
-            self.0.resize_with(id as usize + 1, T::default);
+        let index = id as usize;
+        if index >= self.0.len() {
+            self.0.resize_with(index + 1, T::default);
         }
-        &mut self.0[id as usize]
+        &mut self.0[index]
     }
 
     /// `None`, or the default, for an id that was never written.
@@ -18,6 +22,7 @@ impl<T: Default> PerTest<T> {
         self.0.get(id as usize)
     }
 
+    /// Every value so far.
     pub fn values_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut()
     }

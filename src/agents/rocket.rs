@@ -1,25 +1,33 @@
 //! ROCKET: Marijan, Gotlieb and Sen, ICSM 2013.
 
-use std::cmp::Reverse;
+use ordered_float::OrderedFloat;
+use serde::{Deserialize, Serialize};
 
-use super::AgentType;
-use crate::replay::{Agent, Ranking, Rng, View};
+use super::agent_type::AgentType;
+use crate::replay::{Agent, Past, Ranking, Rng, View};
 
 pub(super) fn agent() -> AgentType {
-    AgentType::new("rocket", "past failures weighted 0.7, 0.2, then 0.1 each; the shorter first among equals", |_| {
-        Rocket
-    })
+    let summary = "past failures weighted 0.7, 0.2, then 0.1 each; the shorter first among equals";
+    AgentType::saveable("rocket", summary, |_| Rocket)
 }
 
+#[derive(Serialize, Deserialize)]
 struct Rocket;
 
 impl Agent for Rocket {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
-        Ranking::by_keys(view.candidates.iter().map(|candidate| {
-            let past = &candidate.past;
-            // In tenths, so that equal sums tie exactly.
-            let weight = past.failures() + 6 * u32::from(past.failed(0)) + u32::from(past.failed(1));
-            (weight, Reverse(candidate.duration.to_bits()))
-        }))
+        let candidates = view.candidates.iter();
+        Ranking::by_keys(
+            candidates
+                .map(|candidate| (weight(&candidate.past), OrderedFloat(-candidate.duration))),
+        )
     }
+}
+
+/// In tenths, so that equal sums tie exactly.
+fn weight(past: &Past) -> u32 {
+    let newest = u32::from(past.failed(0));
+    let second = u32::from(past.failed(1));
+    let older = past.failures() - newest - second;
+    7 * newest + 2 * second + older
 }

@@ -1,12 +1,15 @@
 //! Shortest first, the default of pytest-ranking.
 
-use super::AgentType;
+use serde::{Deserialize, Serialize};
+
+use super::agent_type::AgentType;
 use crate::replay::{Agent, Ranking, Rng, View};
 
 pub(super) fn agent() -> AgentType {
-    AgentType::new("shortest", "the shortest first", |_| Shortest)
+    AgentType::saveable("shortest", "the shortest first", |_| Shortest)
 }
 
+#[derive(Serialize, Deserialize)]
 struct Shortest;
 
 impl Agent for Shortest {

@@ -1,16 +1,20 @@
 //! The Sorting baseline of Spieker, Gotlieb, Marijan and Mossige, ISSTA 2017.
 
-use super::AgentType;
+use serde::{Deserialize, Serialize};
+
+use super::agent_type::AgentType;
 use super::state::{Scales, history_param};
 use crate::replay::{Agent, Ranking, Rng, View};
 
 pub(super) fn agent() -> AgentType {
-    AgentType::new("sort", "recent failures first, the newest verdict deciding", |params| Sort {
+    let summary = "recent failures first, the newest verdict deciding";
+    AgentType::saveable("sort", summary, |params| Sort {
         history: params.value("history"),
     })
     .param(history_param())
 }
 
+#[derive(Serialize, Deserialize)]
 struct Sort {
     history: u32,
 }
@@ -18,10 +22,13 @@ struct Sort {
 impl Agent for Sort {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
         let scales = Scales::of(view);
-        let keys = view
-            .candidates
-            .iter()
-            .map(|candidate| (candidate.past.padded(self.history).reverse_bits(), scales.age_bucket(candidate)));
-        Ranking { sorts_the_list: true, ..Ranking::by_keys(keys) }
+        let keys = view.candidates.iter().map(|candidate| {
+            let newest_in_top_bit = candidate.past.padded(self.history).reverse_bits();
+            (newest_in_top_bit, scales.age_bucket(candidate))
+        });
+        Ranking {
+            sorts_the_list: true,
+            ..Ranking::by_keys(keys)
+        }
     }
 }

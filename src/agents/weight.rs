@@ -1,16 +1,20 @@
 //! The Weighting baseline of Spieker, Gotlieb, Marijan and Mossige, ISSTA 2017.
 
-use super::AgentType;
+use serde::{Deserialize, Serialize};
+
+use super::agent_type::AgentType;
 use super::state::{Scales, history_param};
 use crate::replay::{Agent, Ranking, Rng, View};
 
 pub(super) fn agent() -> AgentType {
-    AgentType::new("weight", "the sum of shortness, age and recent failures", |params| Weight {
+    let summary = "the sum of shortness, age and recent failures";
+    AgentType::saveable("weight", summary, |params| Weight {
         history: params.value("history"),
     })
     .param(history_param())
 }
 
+#[derive(Serialize, Deserialize)]
 struct Weight {
     history: u32,
 }
@@ -20,8 +24,12 @@ impl Agent for Weight {
         let scales = Scales::of(view);
         let ranking = view.rank_by(|candidate| {
             let buckets = scales.shortness_bucket(candidate) + scales.age_bucket(candidate);
-            f64::from(u32::from(buckets) + candidate.past.padded(self.history).count_ones())
+            let failures = candidate.past.padded(self.history).count_ones();
+            f64::from(u32::from(buckets) + failures)
         });
-        Ranking { sorts_the_list: true, ..ranking }
+        Ranking {
+            sorts_the_list: true,
+            ..ranking
+        }
     }
 }

@@ -1,18 +1,19 @@
-//! A team's own pipeline: JUnit reports in, advice on what ordering saves, and the order of the next run.
+//! A team's own pipeline: JUnit reports in, advice on what ordering saves, and the order of the
+//! next run.
 
-mod advice;
 mod changed;
 mod compare;
 mod import;
 pub mod junit;
-mod matching;
 mod order;
 mod rewrite;
 mod runners;
 
-pub use changed::read_changed;
-pub use compare::{Comparison, report};
+pub use changed::{MAX_LIST_BYTES, parse_changed, read_changed};
+pub use compare::{Advice, Comparison, Performance, Recommendation, TargetBudget, advice, report};
 pub use import::{Build, Imported, import};
-pub use order::{Always, Order, Ordered, Ranked};
+pub use order::{Always, Order, Ordered};
 pub use rewrite::Rewrite;
-pub use runners::{Format, Listed, ctest_costs};
+pub use runners::{
+    Format, ListError, ListedTest, RankedTest, Runner, Written, ctest_costs, read_list,
+};

@@ -1,10 +1,13 @@
 //! Rules that fold seeds or parameters in names into one test.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
 use regex::Regex;
 
-/// `REGEX=>REPLACEMENT`, where `$1` or `${name}` stands for a group.
+use crate::error::{Error, Result};
+
+/// A rule that reads from `REGEX=>REPLACEMENT`, where `$1` or `${name}` stands for a group.
 #[derive(Debug, Clone)]
 pub struct Rewrite {
     pattern: Regex,
@@ -12,36 +15,54 @@ pub struct Rewrite {
 }
 
 impl FromStr for Rewrite {
-    type Err = String;
+    type Err = Error;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (pattern, replacement) = text
-            .rsplit_once("=>")
-            .ok_or("a rule is REGEX=>REPLACEMENT, such as '\\.\\d+$=>' to drop a trailing seed")?;
-        let pattern = Regex::new(pattern).map_err(|error| error.to_string())?;
-        // A group that does not exist would silently become nothing, and fold tests that differ.
-        let exists = |group: &str| {
-            pattern.capture_names().enumerate().any(|(index, name)| name == Some(group) || index.to_string() == group)
+    fn from_str(text: &str) -> Result<Self> {
+        let Some((pattern, replacement)) = text.rsplit_once("=>") else {
+            return Err(Error::usage(
+                r"a rule is REGEX=>REPLACEMENT, such as '\.\d+$=>' to drop a trailing seed",
+            ));
         };
-        let references = Regex::new(r"\$\$|\$\{([^}]*)\}|\$([0-9A-Za-z_]+)").expect("a constant expression");
-        match references
-            .captures_iter(replacement)
-            .filter_map(|found| found.get(1).or(found.get(2)))
-            .find(|group| !exists(group.as_str()))
+        let pattern = Regex::new(pattern).map_err(Error::usage)?;
+        // A group that does not exist would silently become nothing, and fold tests that differ.
+        if let Some(group) = groups_named_in(replacement)
+            .into_iter()
+            .find(|group| !has_group(&pattern, group))
         {
-            Some(group) => Err(format!(
-                "the expression has no group `{}`; write ${{1}} where text follows a group's number",
-                group.as_str()
-            )),
-            None => Ok(Self { pattern, replacement: replacement.to_owned() }),
+            return Err(Error::usage(format!(
+                "the expression has no group `{group}`; write ${{1}} where text follows a group's \
+                 number"
+            )));
         }
+        Ok(Self {
+            pattern,
+            replacement: replacement.to_owned(),
+        })
     }
 }
 
-/// `name` after each rule in turn. A rule that would leave nothing is passed over.
-pub(super) fn rewritten(rules: &[Rewrite], name: String) -> String {
-    rules.iter().fold(name, |name, rule| match rule.pattern.replace_all(&name, &rule.replacement) {
-        std::borrow::Cow::Owned(new) if !new.trim().is_empty() => new,
-        _ => name,
-    })
+fn groups_named_in(replacement: &str) -> Vec<&str> {
+    let reference =
+        Regex::new(r"\$\$|\$\{([^}]*)\}|\$([0-9A-Za-z_]+)").expect("a constant expression");
+    let groups = reference
+        .captures_iter(replacement)
+        .filter_map(|found| found.get(1).or(found.get(2)));
+    groups.map(|group| group.as_str()).collect()
+}
+
+fn has_group(pattern: &Regex, group: &str) -> bool {
+    let mut groups = pattern.capture_names().enumerate();
+    groups.any(|(number, name)| name == Some(group) || number.to_string() == group)
+}
+
+/// `name` after each rule in turn. A rule that would leave nothing of it is passed over.
+pub(super) fn rewritten(rules: &[Rewrite], mut name: String) -> String {
+    for rule in rules {
+        if let Cow::Owned(new) = rule.pattern.replace_all(&name, &rule.replacement)
+            && !new.trim().is_empty()
+        {
+            name = new;
+        }
+    }
+    name
 }

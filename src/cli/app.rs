@@ -1,38 +1,54 @@
 //! Parses the call, sets the process up, and hands over to a command.
 
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::data::Data;
-use super::options::Global;
-use super::pipeline::{Compare, Import, Order};
-use super::sweeps::{Rebuild, Reproduce, Run};
-use crate::agents::{Param, Registry};
-use crate::{Error, Result, console, error, sweep};
+use super::agents::list_agents;
+use super::compare::CompareArgs;
+use super::console::Console;
+use super::context::Context;
+use super::data::DataCommand;
+use super::import::ImportArgs;
+use super::options::GlobalArgs;
+use super::order::OrderArgs;
+use super::report::ReportArgs;
+use super::reproduce::ReproduceArgs;
+use super::run::RunArgs;
+use crate::agents::Registry;
+use crate::error::{Error, Result};
+use crate::panics;
+use crate::sweep::json_schema;
 
-/// Replays CI test histories to find the order that shows failures soonest, and orders the next run.
+const EXAMPLES: &str = "Examples:
+  retecs reproduce --seeds 3
+  retecs compare history.csv
+  retecs order --history history.csv --tests tests.txt";
+const COMPLETIONS_EXAMPLE: &str = "Example:
+  retecs completions bash > ~/.local/share/bash-completion/completions/retecs";
+
+/// Replays CI test histories to find the order that shows failures soonest, and orders the next
+/// run.
 #[derive(Parser)]
-#[command(name = "retecs", version, max_term_width = 110)]
-#[command(after_help = "Examples:\n  retecs reproduce --seeds 3\n  retecs compare history.csv\n  retecs order \
-        --history history.csv --tests tests.txt")]
+#[command(name = "retecs", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
     #[command(flatten)]
-    global: Global,
+    global: GlobalArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
-    Reproduce(Reproduce),
-    Run(Run),
-    Report(Rebuild),
-    Compare(Compare),
-    Import(Import),
-    Order(Order),
+    Reproduce(ReproduceArgs),
+    Run(RunArgs),
+    Report(ReportArgs),
+    Compare(CompareArgs),
+    Import(ImportArgs),
+    Order(OrderArgs),
     #[command(subcommand)]
-    Data(Data),
+    Data(DataCommand),
     /// List the agents and rewards, with their parameters
     #[command(after_help = "Example:\n  retecs agents")]
     Agents,
@@ -40,63 +56,72 @@ enum Command {
     #[command(after_help = "Example:\n  retecs schema > sweep.schema.json")]
     Schema,
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  retecs completions bash > ~/.local/share/bash-completion/completions/retecs")]
+    #[command(after_help = COMPLETIONS_EXAMPLE)]
     Completions {
         shell: clap_complete::Shell,
     },
 }
 
-/// Runs the command line of this process with the agents and rewards of `registry`.
+/// Runs the command line of this process, with the agents and rewards of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
-    error::silence_caught_panics();
-    match dispatch(Cli::parse(), registry) {
+    silence_caught_panics();
+    let cli = Cli::parse();
+    let console = Arc::new(Console::new(cli.global.quiet));
+    match run(cli, registry, &console) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            console::alert(format!("error: {error}"));
+            console.error(error.with_causes());
             ExitCode::from(error.exit_code())
         }
     }
 }
 
-fn dispatch(Cli { command, global }: Cli, registry: &Registry) -> Result<()> {
-    console::set_quiet(global.quiet);
-    if let Some(jobs) = global.jobs {
-        // SAFETY: no other thread has started yet. polars sizes its own pool by this variable alone.
-        unsafe { std::env::set_var("POLARS_MAX_THREADS", jobs.to_string()) };
-        rayon::ThreadPoolBuilder::new().num_threads(jobs.into()).build_global().map_err(Error::failure)?;
-    }
-    let catalog = global.catalog()?;
-    match command {
-        Command::Reproduce(command) => command.run(registry, &catalog),
-        Command::Run(command) => command.run(registry, &catalog),
-        Command::Report(command) => command.run(),
-        Command::Compare(command) => command.run(registry, &catalog),
-        Command::Import(command) => command.run(),
-        Command::Order(command) => command.run(registry),
-        Command::Data(command) => command.run(&catalog),
-        Command::Agents => console::print(list_agents(registry)),
-        Command::Schema => console::print(format!("{:#}\n", sweep::json_schema(registry, &catalog))),
+/// A panic that becomes an error is reported as one, so it need not be printed too.
+fn silence_caught_panics() {
+    let print = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |info| {
+        if !panics::is_catching() {
+            print(info);
+        }
+    }));
+}
+
+fn run(cli: Cli, registry: &Registry, console: &Arc<Console>) -> Result<()> {
+    let Some(jobs) = cli.global.jobs else {
+        return dispatch(cli, registry, console);
+    };
+    // A pool of its own, since the calling program may have set up rayon's global one.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.into())
+        .build();
+    pool.map_err(Error::during("start the threads"))?
+        .install(|| dispatch(cli, registry, console))
+}
+
+fn dispatch(cli: Cli, registry: &Registry, console: &Arc<Console>) -> Result<()> {
+    let mut catalog = cli.global.catalog()?;
+    catalog.observer = console.clone();
+    let context = Context {
+        registry,
+        catalog,
+        console,
+    };
+    match cli.command {
+        Command::Reproduce(args) => args.run(&context),
+        Command::Run(args) => args.run(&context),
+        Command::Report(args) => args.run(&context),
+        Command::Compare(args) => args.run(&context),
+        Command::Import(args) => args.run(&context),
+        Command::Order(args) => args.run(&context),
+        Command::Data(command) => command.run(&context),
+        Command::Agents => console.print(list_agents(registry)),
+        Command::Schema => {
+            console.print(format!("{:#}\n", json_schema(registry, &context.catalog)))
+        }
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "retecs", &mut script);
-            console::print(script)
+            console.print(script)
         }
     }
-}
-
-fn list_agents(registry: &Registry) -> String {
-    let entry = |name: &str, summary: &str, params: &[Param]| {
-        let default =
-            |param: &Param| param.default.as_ref().map(|default| format!("; default {default}")).unwrap_or_default();
-        let params = params
-            .iter()
-            .map(|param| format!("      {}: {} ({}{})\n", param.name, param.help, param.kind, default(param)));
-        format!("  {name}: {summary}\n{}", params.collect::<String>())
-    };
-    let agents = registry.agents().iter().map(|agent| {
-        let summary = format!("{}{}", agent.summary, if agent.takes_reward { "; takes a reward" } else { "" });
-        entry(agent.name, &summary, &agent.params)
-    });
-    let rewards = registry.rewards().iter().map(|reward| entry(reward.name, reward.summary, &reward.params));
-    format!("Agents\n{}\nRewards\n{}", agents.collect::<String>(), rewards.collect::<String>())
 }

@@ -1,9 +1,18 @@
 //! The command line. A program with agents of its own gets all of it from [`main`].
+//!
+//! Only this module prints, reads standard input, or sets anything for the whole process.
 
+mod agents;
 mod app;
+mod compare;
+mod console;
+mod context;
 mod data;
+mod import;
 mod options;
-mod pipeline;
-mod sweeps;
+mod order;
+mod report;
+mod reproduce;
+mod run;
 
 pub use app::main;

@@ -1,31 +1,26 @@
-//! Files in; one immutable, compact, interned [`History`] out.
+//! Test histories: what one is, and the three places that one comes from.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `model` | A [`History`] in memory |
+//! | `table` | Rows and cells of CSV and Parquet files, whatever they hold |
+//! | `file` | From a [`Source`] file to a [`Dataset`] |
+//! | `catalog` | Published data sets by name, and their downloads |
+//! | `synthetic` | Generated histories |
+//! | `inspect` | What in a history would mislead a study |
 
-mod append;
-mod builder;
-mod cache;
 mod catalog;
-pub(crate) mod cells;
-mod changes;
-mod columns;
-mod dates;
-mod delimited;
-mod download;
+pub(crate) mod file;
 mod inspect;
-mod load;
 mod model;
-mod parquet;
 mod synthetic;
-mod table;
+pub(crate) mod table;
 
-pub(crate) use append::{Appender, Block};
-pub use builder::HistoryBuilder;
-pub use catalog::{Catalog, Entry, Place};
-pub(crate) use changes::{CHANGE_FIELDS, changes_beside, normalise_path};
-pub use columns::ColumnNames;
-pub(crate) use columns::{Field, Layout, PADDED_NAME};
-pub use inspect::{Counts, Inspection};
-pub use load::{Dataset, Source, Unit};
-pub(crate) use load::{HISTORY_FIELDS, dataset_name};
-pub use model::{Cycle, History, PathId, TestId, Verdict};
+pub use catalog::{Catalog, CatalogEntry, Whereabouts};
+pub use file::Source;
+pub use inspect::Inspection;
+pub use model::{
+    Change, Counts, Cycle, Dataset, Features, History, HistoryBuilder, Row, TestId, Unit, Verdict,
+};
 pub use synthetic::{Form, Preset};
-pub(crate) use table::read_table;
+pub use table::ColumnNames;

@@ -1,166 +1,325 @@
 //! The paper's seven claims, each checked on the real data sets alone.
 
-use super::lookup::{BASELINES, BEST_PAIRS, LEARNERS, NETWORK, REWARDS, Study, TABLEAU};
+use itertools::{Itertools, iproduct};
+use ordered_float::OrderedFloat;
+use strum::Display;
+
+use super::exhibit::PaperSweep;
+use super::method::{
+    BASELINES, BEST_NETWORK, BEST_PAIRS, BEST_TABLEAU, LEARNERS, Method, RANDOM, REWARDS,
+};
+use super::study::{DatasetResults, StudyResults, Swept};
 use crate::replay::Metric;
-use crate::report::{CellResult, Entry, Results, Table, stats};
-use crate::store::RANDOM;
+use crate::report::stats::{self, PairedTest, SIGNIFICANCE};
+use crate::report::{CellResult, Entry, Results, Table};
 
-const SIGNIFICANT: f64 = 0.05;
+/// The cycles after which the paper says that RETECS has caught up. It names none for IOF/ROL, so
+/// that history's last third stands for "later".
+const CAUGHT_UP_AFTER: [(&str, usize); 2] = [("paintcontrol", 60), ("iofrol", 213)];
 
-/// One case of a claim: whether it holds there, and its numbers.
-type Check = (bool, String);
+pub(super) struct Claim {
+    pub statement: &'static str,
+    /// It speaks of every case, so one exception refutes it.
+    is_universal: bool,
+    cases: Vec<Check>,
+}
 
-pub(super) fn table(results: &Results) -> Table {
-    let study = |name: &str| Study::of(results, name);
-    let grid = study("grid");
-    let sizes =
-        [no_gain(&study("actions"), TABLEAU, "actions", "25"), no_gain(&study("hidden"), NETWORK, "hidden", "12")]
-            .concat();
-    let claims = [
-        ("network + tcfail is the best pair on every data set", on_each(&grid, best_pair)),
-        ("tableau is at its best with timerank", on_each(&grid, tableau_with_timerank)),
-        ("failcount suits neither agent", on_each(&grid, failcount)),
-        (
-            "after about 60 cycles RETECS matches or beats the baselines on Paint Control, and later on IOF/ROL",
-            catches_up(&grid),
+/// One case of a claim.
+struct Check {
+    holds: bool,
+    evidence: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+pub(super) enum Ruling {
+    #[strum(serialize = "not tested")]
+    NotTested,
+    #[strum(serialize = "holds")]
+    Holds,
+    #[strum(serialize = "holds in part")]
+    HoldsInPart,
+    #[strum(serialize = "does not hold")]
+    DoesNotHold,
+}
+
+impl Claim {
+    fn new(statement: &'static str, cases: Vec<Check>) -> Self {
+        Self {
+            statement,
+            is_universal: false,
+            cases,
+        }
+    }
+
+    pub(super) fn ruling(&self) -> Ruling {
+        let holding = self.cases.iter().filter(|case| case.holds).count();
+        if self.cases.is_empty() {
+            Ruling::NotTested
+        } else if holding == self.cases.len() {
+            Ruling::Holds
+        } else if holding > 0 && !self.is_universal {
+            Ruling::HoldsInPart
+        } else {
+            Ruling::DoesNotHold
+        }
+    }
+
+    pub(super) fn evidence(&self) -> String {
+        if self.cases.is_empty() {
+            return "no real data set was at hand".to_owned();
+        }
+        let cases = self.cases.iter();
+        cases
+            .map(|case| {
+                format!(
+                    "{} ({})",
+                    case.evidence,
+                    if case.holds { "yes" } else { "no" }
+                )
+            })
+            .join("; ")
+    }
+}
+
+pub(super) fn check_all(results: &Results) -> [Claim; 7] {
+    let [grid, history, budget, actions, hidden] = [
+        PaperSweep::Grid,
+        PaperSweep::History,
+        PaperSweep::Budget,
+        PaperSweep::Actions,
+        PaperSweep::Hidden,
+    ]
+    .map(|sweep| StudyResults::of(results, sweep));
+    let best_pair = Claim::new(
+        "network + tcfail is the best pair on every data set",
+        on_each_dataset(&grid, |dataset| leads(dataset, BEST_NETWORK, &LEARNERS)),
+    );
+    let longer_history = BEST_PAIRS
+        .iter()
+        .flat_map(|&method| no_gain(&history, method, "history", "4"));
+    let mut larger_models = no_gain(&actions, BEST_TABLEAU, "actions", "25");
+    larger_models.extend(no_gain(&hidden, BEST_NETWORK, "hidden", "12"));
+    [
+        Claim {
+            is_universal: true,
+            ..best_pair
+        },
+        Claim::new(
+            "tableau is at its best with timerank",
+            on_each_dataset(&grid, |dataset| leads(dataset, BEST_TABLEAU, &["tableau"])),
         ),
-        (
-            "a longer history does not help",
-            BEST_PAIRS.iter().flat_map(|agent| no_gain(&study("history"), agent, "history", "4")).collect(),
+        Claim::new(
+            "failcount suits neither agent",
+            on_each_dataset(&grid, failcount_suits_neither),
         ),
-        ("more actions or nodes do not help", sizes),
-        ("a smaller budget costs less than proportionally", less_than_proportional(&study("budget"))),
-    ];
-    let caption = "NAPFD over failing cycles; synthetic data counts for nothing. Claims 1 to 3 and 7 compare \
-        means; failcount suits an agent if it is its best reward. \
-        Claim 4 fails where a baseline is significantly ahead, and 5 and 6 where a larger value is \
-        significantly better than the paper's \
-        (paired t-test that allows for seeds and neighbouring cycles, Holm-corrected, at 5%).";
-    let mut table = Table::new("claims", "The paper's claims", caption, ["No.", "Claim", "Verdict", "Numbers"]);
-    for (number, (claim, checks)) in (1..).zip(claims) {
-        let verdict = match (checks.iter().any(|check| check.0), checks.iter().any(|check| !check.0)) {
-            (false, false) => "not tested",
-            (true, false) => "holds",
-            (true, true) if number != 1 => "holds in part",
-            _ => "does not hold",
-        };
-        let numbers: Vec<String> = checks
-            .into_iter()
-            .map(|(holds, numbers)| format!("{numbers} ({})", if holds { "yes" } else { "no" }))
-            .collect();
-        let numbers = if numbers.is_empty() { "no real data set was at hand".to_owned() } else { numbers.join("; ") };
-        table.push([&number.to_string(), claim, verdict, &numbers].map(Entry::text));
+        Claim::new(
+            "after about 60 cycles RETECS matches or beats the baselines on Paint Control, and \
+             later on IOF/ROL",
+            grid.real_datasets()
+                .filter_map(|dataset| catches_up(&dataset))
+                .collect(),
+        ),
+        Claim::new("a longer history does not help", longer_history.collect()),
+        Claim::new("more actions or nodes do not help", larger_models),
+        Claim::new(
+            "a smaller budget costs less than proportionally",
+            budget_checks(&budget),
+        ),
+    ]
+}
+
+pub(super) fn table(claims: &[Claim]) -> Table {
+    let caption = "NAPFD over failing cycles; synthetic data counts for nothing. Claims 1 to 3 and \
+        7 compare means; failcount suits an agent if it is its best reward. Claim 4 fails where a \
+        baseline is significantly ahead, and 5 and 6 where a larger value is significantly better \
+        than the paper's (paired t-test that allows for seeds and neighbouring cycles, \
+        Holm-corrected, at 5%).";
+    let columns = ["No.", "Claim", "Verdict", "Numbers"];
+    let mut table = Table::new("claims", "The paper's claims", caption, columns);
+    for (number, claim) in (1..).zip(claims) {
+        table.push([
+            Entry::text(number),
+            Entry::text(claim.statement),
+            Entry::text(claim.ruling()),
+            Entry::text(claim.evidence()),
+        ]);
     }
     table
 }
 
-/// A mean by its agent's label.
-type Means<'a> = &'a dyn Fn(&str) -> Option<f64>;
-
-fn on_each(grid: &Study, check: fn(Means) -> Option<Check>) -> Vec<Check> {
-    let on = |dataset: usize, name: &str| {
-        check(&|label| grid.get(dataset, label)?.mean(Metric::Napfd))
-            .map(|(holds, numbers)| (holds, format!("{name}: {numbers}")))
-    };
-    grid.real_datasets().into_iter().filter_map(|(dataset, info)| on(dataset, &info.name)).collect()
+fn on_each_dataset(
+    study: &StudyResults,
+    check: impl Fn(&DatasetResults) -> Option<Check>,
+) -> Vec<Check> {
+    let checks = study.real_datasets().filter_map(|dataset| {
+        let Check { holds, evidence } = check(&dataset)?;
+        Some(Check {
+            holds,
+            evidence: format!("{}: {evidence}", dataset.name()),
+        })
+    });
+    checks.collect()
 }
 
-/// The best of `agents` with any reward, but for `except`.
-fn best_other(mean: Means, agents: &[&str], except: &str) -> Option<(String, f64)> {
-    let labels = agents
-        .iter()
-        .flat_map(|agent| REWARDS.map(|reward| format!("{agent} + {reward}")))
-        .filter(|label| label != except);
-    labels
-        .map(|label| Some((label.clone(), mean(&label)?)))
-        .collect::<Option<Vec<_>>>()?
+fn napfd(dataset: &DatasetResults, method: Method) -> Option<f64> {
+    dataset.get(method)?.mean(Metric::Napfd)
+}
+
+/// Whether `method` has a higher mean than each of `agents` with any reward.
+fn leads(dataset: &DatasetResults, method: Method, agents: &[&str]) -> Option<Check> {
+    let own = napfd(dataset, method)?;
+    let mut rivals = Vec::new();
+    for (agent, reward) in iproduct!(agents, REWARDS) {
+        let rival = Method::learner(agent, reward);
+        if rival != method {
+            rivals.push((rival, napfd(dataset, rival)?));
+        }
+    }
+    let (rival, best) = rivals
         .into_iter()
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .max_by_key(|&(_, mean)| OrderedFloat(mean))?;
+    Some(Check {
+        holds: own > best,
+        evidence: format!("{method} {own:.3} against {best:.3} for {rival}"),
+    })
 }
 
-fn leads(mean: Means, label: &str, agents: &[&str]) -> Option<Check> {
-    let (own, (rival, theirs)) = (mean(label)?, best_other(mean, agents, label)?);
-    Some((own > theirs, format!("{label} {own:.3} against {theirs:.3} for {rival}")))
+fn failcount_suits_neither(dataset: &DatasetResults) -> Option<Check> {
+    let network = leads(
+        dataset,
+        Method::learner("network", "failcount"),
+        &["network"],
+    )?;
+    let tableau = leads(
+        dataset,
+        Method::learner("tableau", "failcount"),
+        &["tableau"],
+    )?;
+    let random = napfd(dataset, RANDOM)?;
+    Some(Check {
+        holds: !network.holds && !tableau.holds,
+        evidence: format!(
+            "{}, {}, random {random:.3}",
+            network.evidence, tableau.evidence
+        ),
+    })
 }
 
-fn best_pair(mean: Means) -> Option<Check> {
-    leads(mean, NETWORK, &LEARNERS)
+/// The strongest of several rivals of one cell.
+struct Challenger {
+    /// Its index among the rivals.
+    index: usize,
+    test: PairedTest,
+    /// Corrected over the rivals.
+    p_value: f64,
 }
 
-fn tableau_with_timerank(mean: Means) -> Option<Check> {
-    leads(mean, TABLEAU, &["tableau"])
-}
-
-fn failcount(mean: Means) -> Option<Check> {
-    let [network, tableau] = LEARNERS.map(|agent| leads(mean, &format!("{agent} + failcount"), &[agent]));
-    let (network, tableau) = (network?, tableau?);
-    Some((!network.0 && !tableau.0, format!("{}, {}, random {:.3}", network.1, tableau.1, mean(RANDOM)?)))
-}
-
-/// The rival that is furthest ahead of `base`, and whether none is significantly ahead.
-fn none_ahead(base: &CellResult, rivals: &[(String, &CellResult)], from: u32) -> Option<Check> {
-    let comparisons: Vec<_> =
-        rivals.iter().map(|(_, rival)| rival.compare(base, Metric::Napfd, from)).collect::<Option<_>>()?;
-    let corrected = stats::holm(&comparisons.iter().map(|comparison| comparison.p_value).collect::<Vec<_>>());
-    let ahead = |index: usize| {
-        (comparisons[index].difference.mean > 0.0 && corrected[index] < SIGNIFICANT, comparisons[index].difference.mean)
-    };
-    let first = (0..rivals.len()).max_by(|&a, &b| ahead(a).partial_cmp(&ahead(b)).expect("means are numbers"))?;
-    let difference = Entry::estimate(Some(comparisons[first].difference), 3);
-    Some((
-        !ahead(first).0,
-        format!("{} differs by {difference}, p {}", rivals[first].0, Entry::Chance(corrected[first])),
-    ))
-}
-
-fn catches_up(grid: &Study) -> Vec<Check> {
-    // The paper names no cycle for IOF/ROL; its last third stands for "later".
-    let starts = [("paintcontrol", 60), ("iofrol", 213)];
-    let check = |(name, from): (&str, u32)| {
-        let (dataset, _) = grid.real_datasets().into_iter().find(|(_, info)| info.name == name)?;
-        let baselines: Vec<_> = BASELINES
+impl Challenger {
+    /// The rival that is significantly ahead of `base` by most, or else the one with the best
+    /// mean. Only cycles from the position `from` on count.
+    fn strongest(base: &CellResult, rivals: &[&CellResult], from: usize) -> Option<Self> {
+        let tests: Vec<PairedTest> = rivals
             .iter()
-            .map(|agent| Some((agent.to_string(), grid.get(dataset, agent)?)))
+            .map(|rival| rival.compare(base, Metric::Napfd, from))
             .collect::<Option<_>>()?;
-        let (holds, numbers) = none_ahead(grid.get(dataset, NETWORK)?, &baselines, from)?;
-        Some((
-            holds,
-            format!("{name} after cycle {from}: the best baseline, {}", numbers.replacen(" differs", ", differs", 1)),
-        ))
-    };
-    starts.into_iter().filter_map(check).collect()
+        let corrected = stats::holm(&tests.iter().map(|test| test.p_value).collect_vec());
+        let all = tests.into_iter().zip(corrected).enumerate();
+        all.map(|(index, (test, p_value))| Self {
+            index,
+            test,
+            p_value,
+        })
+        .max_by_key(|rival| (rival.is_ahead(), OrderedFloat(rival.test.difference.mean)))
+    }
+
+    fn is_ahead(&self) -> bool {
+        self.test.difference.mean > 0.0 && self.p_value < SIGNIFICANCE
+    }
+
+    fn margin(&self) -> String {
+        let difference = Entry::estimate(Some(self.test.difference), 3);
+        format!("differs by {difference}, p {}", Entry::PValue(self.p_value))
+    }
 }
 
-fn no_gain(study: &Study, agent: &str, param: &str, papers: &str) -> Vec<Check> {
-    let check = |dataset: usize, name: &str| {
-        let cells = study.swept(dataset, agent, param);
-        let base = cells.iter().position(|(value, _)| value == papers)?;
-        let (holds, numbers) = none_ahead(cells[base].1, &cells[base + 1..], 0)?;
-        Some((holds, format!("{name}, {agent}: against {param} {papers}, {numbers}")))
-    };
-    study.real_datasets().into_iter().filter_map(|(dataset, info)| check(dataset, &info.name)).collect()
+fn catches_up(dataset: &DatasetResults) -> Option<Check> {
+    let &(name, from) = CAUGHT_UP_AFTER
+        .iter()
+        .find(|(name, _)| *name == dataset.name())?;
+    let baselines: Vec<&CellResult> = BASELINES
+        .iter()
+        .map(|&method| dataset.get(method))
+        .collect::<Option<_>>()?;
+    let best = Challenger::strongest(dataset.get(BEST_NETWORK)?, &baselines, from)?;
+    let baseline = BASELINES[best.index];
+    Some(Check {
+        holds: !best.is_ahead(),
+        evidence: format!(
+            "{name} after cycle {from}: the best baseline, {baseline}, {}",
+            best.margin()
+        ),
+    })
 }
 
-fn less_than_proportional(study: &Study) -> Vec<Check> {
-    let check = |dataset: usize, name: &str, agent: &str| {
-        let point = |result: &CellResult| Some((result.cell.settings.budget.number(), result.mean(Metric::Napfd)?));
-        let points: Vec<(f64, f64)> =
-            study.swept(dataset, agent, "budget").iter().map(|(_, result)| point(result)).collect::<Option<_>>()?;
-        let ((most, best), smaller) = points.split_last()?;
-        let (least, kept) = smaller.first()?;
-        let holds = smaller.iter().all(|(budget, napfd)| napfd / best > budget / most);
-        Some((
-            holds,
-            format!(
-                "{name}, {agent}: budget {least} has {:.0}% of the time of {most} and {:.0}% of its NAPFD",
-                100.0 * least / most,
-                100.0 * kept / best
+/// Whether no value of `param` above the paper's is significantly better.
+fn no_gain(
+    study: &StudyResults,
+    method: Method,
+    param: &'static str,
+    papers_value: &str,
+) -> Vec<Check> {
+    let checks = study.real_datasets().filter_map(|dataset| {
+        let cells = dataset.swept(method, Swept::Param(param));
+        let base = cells.iter().position(|cell| cell.value == papers_value)?;
+        let larger = &cells[base + 1..];
+        let rivals = larger.iter().map(|cell| cell.result).collect_vec();
+        let best = Challenger::strongest(cells[base].result, &rivals, 0)?;
+        Some(Check {
+            holds: !best.is_ahead(),
+            evidence: format!(
+                "{}, {method}: against {param} {papers_value}, {} {}",
+                dataset.name(),
+                larger[best.index].value,
+                best.margin()
             ),
-        ))
-    };
-    study
-        .real_datasets()
-        .into_iter()
-        .flat_map(|(dataset, info)| BEST_PAIRS.iter().filter_map(move |agent| check(dataset, &info.name, agent)))
-        .collect()
+        })
+    });
+    checks.collect()
+}
+
+fn budget_checks(study: &StudyResults) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for dataset in study.real_datasets() {
+        checks.extend(
+            BEST_PAIRS
+                .iter()
+                .filter_map(|&method| less_than_proportional(&dataset, method)),
+        );
+    }
+    checks
+}
+
+/// Whether each smaller budget keeps a greater share of the largest one's NAPFD than of its time.
+fn less_than_proportional(dataset: &DatasetResults, method: Method) -> Option<Check> {
+    let mut points = Vec::new();
+    for cell in dataset.swept(method, Swept::Budget) {
+        points.push((
+            cell.result.cell.settings.budget.number(),
+            cell.result.mean(Metric::Napfd)?,
+        ));
+    }
+    let (&(largest_budget, its_napfd), smaller) = points.split_last()?;
+    let &(least_budget, least_napfd) = smaller.first()?;
+    Some(Check {
+        holds: smaller
+            .iter()
+            .all(|(budget, napfd)| napfd / its_napfd > budget / largest_budget),
+        evidence: format!(
+            "{}, {method}: budget {least_budget} has {:.0}% of the time of {largest_budget} and \
+             {:.0}% of its NAPFD",
+            dataset.name(),
+            100.0 * least_budget / largest_budget,
+            100.0 * least_napfd / its_napfd
+        ),
+    })
 }

@@ -1,10 +1,17 @@
 //! The reproduction of the RETECS paper: Spieker, Gotlieb, Marijan and Mossige, ISSTA 2017.
 
+mod agreement;
 mod claims;
+mod compose;
+mod exhibit;
 mod figures;
-mod lookup;
+mod method;
 mod reference;
 mod reproduce;
+mod study;
 mod tables;
 
-pub use reproduce::{Item, Reproduction, report};
+pub use agreement::{Agreement, agreements};
+pub use compose::report;
+pub use exhibit::Exhibit;
+pub use reproduce::Reproduction;

@@ -1,12 +1,20 @@
-//! Published values, and those of the authors' released code. They are shown beside ours and used for nothing else.
+//! Published values, and those of the authors' released code. They are shown beside ours, and used
+//! for nothing else.
+//!
+//! A synthetic stand-in has a name of its own, so none of these is found for it.
 
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::agents::AgentSpec;
+use super::method::Method;
 
+const RELEASED_CSV: &str =
+    include_str!("../../experiments/paper/reference/released-code-means.csv");
+const PUBLISHED_CSV: &str = include_str!("../../experiments/paper/reference/paper-figures.csv");
+
+/// The released code's mean NAPFD with one method on one data set.
 #[derive(Deserialize)]
 pub(super) struct Released {
     dataset: String,
@@ -14,9 +22,11 @@ pub(super) struct Released {
     reward: Option<String>,
     pub seeds: f64,
     pub napfd: f64,
+    /// Over its seeds.
     pub sd: f64,
 }
 
+/// A value that was read from one of the paper's figures.
 #[derive(Deserialize)]
 struct Published {
     figure: u8,
@@ -28,36 +38,67 @@ struct Published {
     value: f64,
 }
 
-fn read<T: DeserializeOwned>(text: &str) -> Vec<T> {
-    csv::Reader::from_reader(text.as_bytes())
-        .deserialize()
-        .collect::<Result<_, _>>()
-        .expect("the embedded tables are tested")
+fn rows<T: DeserializeOwned>(text: &str) -> Vec<T> {
+    let rows = csv::Reader::from_reader(text.as_bytes()).into_deserialize();
+    rows.map(|row| row.expect("the embedded tables are tested"))
+        .collect()
 }
 
-static RELEASED: LazyLock<Vec<Released>> =
-    LazyLock::new(|| read(include_str!("../../experiments/paper/reference/released-code-means.csv")));
-static PUBLISHED: LazyLock<Vec<Published>> =
-    LazyLock::new(|| read(include_str!("../../experiments/paper/reference/paper-figures.csv")));
-
-/// A synthetic stand-in has a name of its own, so neither of these finds a value for it.
-pub(super) fn released(dataset: &str, spec: &AgentSpec) -> Option<&'static Released> {
-    RELEASED.iter().find(|row| row.dataset == dataset && row.agent == spec.agent && row.reward == spec.reward)
+pub(super) fn released(dataset: &str, method: Method) -> Option<&'static Released> {
+    static ROWS: LazyLock<Vec<Released>> = LazyLock::new(|| rows(RELEASED_CSV));
+    ROWS.iter().find(|row| {
+        row.dataset == dataset
+            && row.agent == method.agent
+            && row.reward.as_deref() == method.reward
+    })
 }
 
-pub(super) fn published(figure: u8, dataset: &str, spec: &AgentSpec, quantity: &str, x: Option<f64>) -> Option<f64> {
-    let of_agent = |row: &&Published| row.agent == spec.agent && (row.reward.is_none() || row.reward == spec.reward);
-    let wanted =
-        |row: &&Published| row.figure == figure && row.dataset == dataset && row.quantity == quantity && row.x == x;
-    PUBLISHED.iter().filter(of_agent).find(wanted).map(|row| row.value)
+pub(super) fn published(
+    figure: u8,
+    dataset: &str,
+    method: Method,
+    quantity: &str,
+    x: Option<f64>,
+) -> Option<f64> {
+    static ROWS: LazyLock<Vec<Published>> = LazyLock::new(|| rows(PUBLISHED_CSV));
+    let row = ROWS.iter().find(|row| {
+        // Where a figure shows an agent with one reward only, the table does not name that reward.
+        let is_method = row.agent == method.agent
+            && (row.reward.is_none() || row.reward.as_deref() == method.reward);
+        is_method
+            && row.figure == figure
+            && row.dataset == dataset
+            && row.quantity == quantity
+            && row.x == x
+    });
+    row.map(|row| row.value)
 }
 
-/// Table 1 as the authors publish it with their data: tests, cycles, verdicts and percent failed.
-pub(super) const TABLE_1: [(&str, [f64; 4]); 3] = [
-    ("paintcontrol", [114.0, 352.0, 25_594.0, 19.36]),
-    ("iofrol", [2086.0, 320.0, 30_319.0, 28.43]),
-    ("gsdtsr", [5555.0, 336.0, 1_260_617.0, 0.25]),
-];
+/// A row of the paper's Table 1.
+#[derive(Clone, Copy)]
+pub(super) struct DatasetSize {
+    pub tests: usize,
+    pub cycles: usize,
+    pub verdicts: usize,
+    pub failed_percent: f64,
+}
 
-/// NAPFD of `sort`, `weight` and `random` on GSDTSR, in third parties' stored runs of the released code.
+/// As the authors publish it with their data.
+pub(super) fn published_size(dataset: &str) -> Option<DatasetSize> {
+    let (tests, cycles, verdicts, failed_percent) = match dataset {
+        "paintcontrol" => (114, 352, 25_594, 19.36),
+        "iofrol" => (2086, 320, 30_319, 28.43),
+        "gsdtsr" => (5555, 336, 1_260_617, 0.25),
+        _ => return None,
+    };
+    Some(DatasetSize {
+        tests,
+        cycles,
+        verdicts,
+        failed_percent,
+    })
+}
+
+/// NAPFD of `sort`, `weight` and `random` on GSDTSR, in third parties' stored runs of the released
+/// code.
 pub(super) const GSDTSR_BASELINES: [&str; 3] = ["0.82 to 0.84", "0.81 to 0.83", "0.37 to 0.38"];

@@ -1,249 +1,133 @@
-//! Runs one agent through a timeline. It owns each test's known past, so it alone decides what the agent learns.
+//! Takes a prioritizer through a timeline. Only this file decides what an agent gets to know.
 
-use rand::{RngExt, SeedableRng};
-use serde::{Deserialize, Serialize};
+use super::candidate::Candidates;
+use super::catch_up::introduce_tests;
+use super::observation::Observation;
+use super::plan::Plan;
+use super::planner::Constraints;
+use super::prioritizer::Prioritizer;
+use super::protocol::{Protocol, Reveal, Settings};
+use super::score::{Score, Scores};
+use super::timeline::{Stage, Timeline};
+use crate::error::Result;
 
-use super::timeline::Entry;
-use super::{Agent, Budget, Calibration, Candidate, Execution, Feedback, Past, Protocol, Ranking, Reveal, Reward, Rng};
-use super::{Score, Settings, Timeline, View, descending, schedule};
-use crate::{Error, Result};
-
-/// An agent, its reward, and the seed of all their random numbers.
-pub struct Player {
-    pub agent: Box<dyn Agent>,
-    pub reward: Option<Box<dyn Reward>>,
-    pub seed: [u8; 32],
-}
-
-/// The result of a run.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Scores {
-    pub cycles: Vec<Score>,
-    pub calibration: Calibration,
-}
-
-/// A cycle's plan, made before any of its verdicts is known.
-#[derive(Debug, Clone)]
-pub struct Plan {
-    pub ranking: Ranking,
-    /// All candidates, the best first.
-    pub order: Vec<usize>,
-    /// Those that fit the budget, in that order.
-    pub schedule: Vec<usize>,
-}
-
+/// One run: a prioritizer plans each cycle of a history, and observes what the protocol reveals.
 pub struct Replay<'a> {
     timeline: &'a Timeline<'a>,
     settings: Settings,
-    player: Player,
-    agent_rng: Rng,
-    tie_rng: Rng,
-    pasts: Vec<Past>,
-    position: usize,
-    candidates: Vec<Candidate>,
-    budget: f64,
+    constraints: Constraints,
+    prioritizer: Prioritizer,
+    /// Under `paper`, for each test the index of its latest candidate.
+    latest_candidate: Vec<usize>,
 }
 
 impl<'a> Replay<'a> {
-    /// `timeline` must have been made with the same `settings`.
-    pub fn new(timeline: &'a Timeline<'a>, settings: Settings, player: Player) -> Self {
-        let before_the_log = |earlier: &Vec<bool>| {
-            let mut past = Past::default();
-            earlier.iter().rev().for_each(|&failed| past.push(failed, None));
-            past
+    /// `timeline` must have been made with the same `settings`. A prioritizer that was saved in
+    /// the course of this replay goes on from there.
+    pub fn new(
+        timeline: &'a Timeline<'a>,
+        settings: Settings,
+        mut prioritizer: Prioritizer,
+    ) -> Self {
+        let constraints = Constraints {
+            list_order_breaks_ties: settings.protocol == Protocol::Paper,
+            ..Constraints::within(settings.budget)
         };
-        let agent_rng = Rng::from_seed(player.seed);
-        let mut tie_rng = agent_rng.clone();
-        tie_rng.jump();
-        let pasts = timeline.history.earlier.iter().map(before_the_log).collect();
+        prioritizer.reserve(timeline.history.names().len());
         Self {
             timeline,
             settings: settings.normalised(),
-            player,
-            agent_rng,
-            tie_rng,
-            pasts,
-            position: 0,
-            candidates: Vec::new(),
-            budget: 0.0,
+            constraints,
+            prioritizer,
+            latest_candidate: Vec::new(),
         }
     }
 
-    /// Replays every cycle.
+    /// The prioritizer, with what it has observed so far.
+    pub fn prioritizer(&self) -> &Prioritizer {
+        &self.prioritizer
+    }
+
+    /// Replays and scores every remaining cycle.
     pub fn run(mut self) -> Result<Scores> {
         let mut scores = Scores::default();
-        while self.position < self.timeline.cycle_count() {
-            let plan = self.plan()?;
+        while let Some(plan) = self.plan()? {
+            let stage = self.stage();
             if let Some(probabilities) = &plan.ranking.probabilities {
+                let verdicts = stage.truths.iter().map(|truth| truth.failed);
                 scores
                     .calibration
-                    .record(probabilities.iter().copied().zip(self.entries().iter().map(|entry| entry.failed)));
+                    .record(probabilities.iter().copied().zip(verdicts));
             }
-            scores.cycles.push(Score::of(self.entries(), &plan.schedule));
-            self.reveal(&plan)?;
+            scores
+                .cycles
+                .push(Score::of(stage, &plan.schedule.selected));
+            self.reveal(plan)?;
         }
         Ok(scores)
     }
 
-    /// Shows the agent the next cycle and schedules its ranking.
-    pub fn plan(&mut self) -> Result<Plan> {
-        self.gather_candidates();
-        let view = View {
-            position: self.position,
-            candidates: &self.candidates,
-            budget: self.budget,
-            history: self.timeline.history,
+    /// The plan for the next cycle, or `None` after the last.
+    pub fn plan(&mut self) -> Result<Option<Plan>> {
+        let history = self.timeline.history;
+        let Some(cycle) = history.cycles().get(self.prioritizer.position()) else {
+            return Ok(None);
         };
-        let ranking = self.player.agent.rank(&view, &mut self.agent_rng);
-        let count = self.candidates.len();
-        if ranking.priorities.len() != count || ranking.priorities.iter().any(|priority| priority.is_nan()) {
-            return Err(self.fault("the agent must give one priority, and not NaN, for each candidate"));
-        }
-        if ranking
-            .probabilities
-            .as_ref()
-            .is_some_and(|all| all.len() != count || !all.iter().all(|p| (0.0..=1.0).contains(p)))
-        {
-            return Err(self.fault("the agent must give a probability from 0 to 1 for each candidate, or none"));
-        }
-        let order = if ranking.sorts_the_list && self.settings.protocol == Protocol::Paper {
-            descending(&ranking.priorities, |row| !(row as u32))
-        } else {
-            descending(&ranking.priorities, |_| self.tie_rng.random())
+        let stage = self.stage();
+        introduce_tests(&mut self.prioritizer, history, stage.tests_so_far)?;
+        let truths = stage.truths.iter();
+        let tests = truths.map(|truth| self.prioritizer.candidate(truth.test, truth.estimate));
+        let mut candidates = Candidates {
+            tests: tests.collect(),
+            features: stage.features.clone(),
         };
-        let schedule = within(self.settings.budget, self.budget, &order, self.entries());
-        Ok(Plan { ranking, order, schedule })
+        if self.settings.protocol == Protocol::Paper {
+            self.add_paper_leaks(&mut candidates);
+        }
+        self.prioritizer
+            .plan(candidates, cycle.change.clone(), &self.constraints)
+            .map(Some)
     }
 
-    /// Runs the plan just made, tells the agent what it may know, and moves on to the next cycle.
-    pub fn reveal(&mut self, plan: &Plan) -> Result<()> {
-        let entries = self.entries();
-        let mut failed: Vec<Option<bool>> = match self.settings.feedback {
-            Reveal::All => entries.iter().map(|entry| Some(entry.failed)).collect(),
-            Reveal::Scheduled => vec![None; entries.len()],
-        };
-        for &candidate in &plan.schedule {
-            failed[candidate] = Some(entries[candidate].failed);
+    /// Runs the plan just made, tells the prioritizer what it may know, and moves on.
+    pub fn reveal(&mut self, mut plan: Plan) -> Result<()> {
+        let truths = &self.stage().truths;
+        let selected = std::mem::take(&mut plan.schedule.selected);
+        let mut observation = Observation::after(plan);
+        for candidate in selected {
+            observation.ran(candidate, truths[candidate].failed);
         }
-        let rewards =
-            self.player.reward.as_deref().map(|reward| self.rewards(reward, &plan.schedule)).unwrap_or_default();
-        if !rewards.iter().all(|reward| reward.is_finite()) {
-            return Err(self.fault("a reward is not a finite number"));
-        }
-        let view = View {
-            position: self.position,
-            candidates: &self.candidates,
-            budget: self.budget,
-            history: self.timeline.history,
-        };
-        self.player.agent.learn(
-            &view,
-            &Feedback { schedule: &plan.schedule, failed: &failed, rewards: &rewards },
-            &mut self.agent_rng,
-        );
-        if self.settings.protocol == Protocol::Strict {
-            for (entry, failed) in entries.iter().zip(failed) {
-                if let Some(failed) = failed {
-                    self.pasts[entry.test as usize].push(failed, Some(self.position));
-                }
+        if self.settings.feedback == Reveal::All {
+            for (candidate, truth) in truths.iter().enumerate() {
+                observation.reveal(candidate, truth.failed);
             }
         }
-        self.position += 1;
-        Ok(())
+        self.prioritizer.observe(observation)
     }
 
-    /// The planned cycle, between [`Replay::plan`] and [`Replay::reveal`].
-    pub fn view(&self) -> View<'_> {
-        View {
-            position: self.position,
-            candidates: &self.candidates,
-            budget: self.budget,
-            history: self.timeline.history,
-        }
+    fn stage(&self) -> &'a Stage {
+        &self.timeline.stages[self.prioritizer.position()]
     }
 
-    pub fn agent(&self) -> &dyn Agent {
-        self.player.agent.as_ref()
-    }
+    /// Shows what the authors' code shows: each row's own start time as its last run, and the
+    /// verdicts of its test's earlier rows in this very cycle.
+    fn add_paper_leaks(&mut self, candidates: &mut Candidates) {
+        let history = self.timeline.history;
+        let position = self.prioritizer.position();
+        let first_row = history.cycles()[position].rows.start;
+        let stage = self.stage();
+        self.latest_candidate.resize(stage.tests_so_far, 0);
+        for (index, truth) in stage.truths.iter().enumerate() {
+            let started = history.started.get(first_row + index).copied();
+            candidates.tests[index].last_run = Some(started.unwrap_or(position as f64));
 
-    fn entries(&self) -> &'a [Entry] {
-        self.timeline.cycle(self.position)
-    }
-
-    fn fault(&self, message: &str) -> Error {
-        Error::failure(format!("in cycle {}, {message}", self.timeline.history.cycles[self.position].id))
-    }
-
-    fn gather_candidates(&mut self) {
-        let (entries, history, position) = (self.entries(), self.timeline.history, self.position);
-        let pasts = &mut self.pasts;
-        self.candidates.clear();
-        match self.settings.protocol {
-            Protocol::Strict => self.candidates.extend(entries.iter().map(|entry| {
-                let past = pasts[entry.test as usize];
-                Candidate {
-                    test: entry.test,
-                    duration: entry.estimate,
-                    last_run: past.last_run().map(|then| then as f64),
-                    past,
-                }
-            })),
-            // The leak: each row knows the verdicts of its test's earlier rows in this very cycle.
-            Protocol::Paper => {
-                self.candidates.extend(entries.iter().zip(history.cycles[position].rows.clone()).map(|(entry, row)| {
-                    let past = pasts[entry.test as usize];
-                    pasts[entry.test as usize].push(entry.failed, Some(position));
-                    let started = history.started.get(row).copied().unwrap_or(position as f64);
-                    Candidate { test: entry.test, duration: entry.estimate, last_run: Some(started), past }
-                }))
+            let previous =
+                std::mem::replace(&mut self.latest_candidate[truth.test as usize], index);
+            if truth.is_repeat {
+                let mut past = candidates.tests[previous].past;
+                past.push(stage.truths[previous].failed, Some(position));
+                candidates.tests[index].past = past;
             }
         }
-        self.budget = time_for(self.settings.budget, entries);
     }
-
-    fn rewards(&self, reward: &dyn Reward, schedule: &[usize]) -> Vec<f64> {
-        let entries = self.entries();
-        // Each candidate's rank, 0 if it was not scheduled, and the failures before it.
-        let mut places = vec![(0, 0); entries.len()];
-        let mut failures = 0;
-        for (&candidate, rank) in schedule.iter().zip(1..) {
-            places[candidate] = (rank, failures);
-            failures += usize::from(entries[candidate].failed);
-        }
-        let executions =
-            self.candidates.iter().zip(entries).zip(places).map(|((candidate, entry), (rank, failures_before))| {
-                Execution {
-                    candidate,
-                    rank: (rank > 0).then_some(rank),
-                    detected: (rank > 0) & entry.failed,
-                    failures_before,
-                    failures,
-                }
-            });
-        executions.map(|execution| reward.reward(&execution)).collect()
-    }
-}
-
-fn time_for(budget: Budget, entries: &[Entry]) -> f64 {
-    budget.of(entries.iter().map(|entry| entry.estimate).sum())
-}
-
-/// A share of 1 schedules everything, however the sums round.
-fn within(budget: Budget, time: f64, order: &[usize], entries: &[Entry]) -> Vec<usize> {
-    if budget == Budget::Share(1.0) {
-        order.to_vec()
-    } else {
-        schedule(order, |candidate| entries[candidate].estimate, time)
-    }
-}
-
-/// The ceiling for NAPFD: failing tests first, the shortest first. It sees the verdicts, so it is no [`Agent`].
-pub fn oracle(timeline: &Timeline, budget: Budget) -> Scores {
-    let score = |position: usize| {
-        let entries = timeline.cycle(position);
-        let mut order = descending(&entries.iter().map(|entry| -entry.estimate).collect::<Vec<_>>(), |_| 0);
-        order.sort_by_key(|&candidate| !entries[candidate].failed);
-        Score::of(entries, &within(budget, time_for(budget, entries), &order, entries))
-    };
-    Scores { cycles: (0..timeline.cycle_count()).map(score).collect(), calibration: Calibration::default() }
 }

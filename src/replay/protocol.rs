@@ -1,126 +1,138 @@
 //! The rules of a replay.
 
-use std::fmt;
-use std::str::FromStr;
-
 use serde::{Deserialize, Serialize};
+use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
-use crate::error::excerpt;
-use crate::history::cells::{self, Spelling};
-use crate::text::words;
+use super::budget::Budget;
 
-words! {
-    #[derive(Default)]
-    pub enum Protocol {
-        /// As the RETECS authors' code replays, leaks included.
-        Paper = "paper",
-        /// Only what a CI system knows.
-        #[default]
-        Strict = "strict",
-    }
-}
-
-words! {
-    /// Whose verdicts an agent learns after a cycle.
-    #[derive(Default)]
-    pub enum Reveal {
-        #[default]
-        Scheduled = "scheduled",
-        All = "all",
-    }
-}
-
-words! {
-    /// Which verdict counts when a test has several rows in a cycle.
-    #[derive(Default)]
-    pub enum Repeats {
-        #[default]
-        Any = "any",
-        First = "first",
-        Last = "last",
-    }
-}
-
-words! {
-    /// What a flaky row counts as.
-    #[derive(Default)]
-    pub enum Flaky {
-        #[default]
-        Pass = "pass",
-        Fail = "fail",
-    }
-}
-
-/// The time that a cycle may take.
-#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
+/// What an agent may know during a replay.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
 #[serde(rename_all = "lowercase")]
-pub enum Budget {
-    /// A share of all candidates' durations.
-    Share(f64),
-    Seconds(f64),
+#[strum(serialize_all = "lowercase")]
+pub enum Protocol {
+    /// What the RETECS authors' code shows it, with verdicts that no CI system could know.
+    Paper,
+    /// Only what a CI system knows.
+    #[default]
+    Strict,
 }
 
-impl Default for Budget {
-    fn default() -> Self {
-        Self::Share(0.5)
-    }
+/// Whose verdicts an agent learns after a cycle.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Reveal {
+    /// Those of the tests that it scheduled.
+    #[default]
+    Scheduled,
+    /// Everyone's, as when the rest of the suite runs later.
+    All,
 }
 
-impl Budget {
-    /// The time for a cycle whose candidates take `total`.
-    pub fn of(self, total: f64) -> f64 {
-        match self {
-            Self::Share(share) => share * total,
-            Self::Seconds(seconds) => seconds,
-        }
-    }
-
-    /// The share, or the seconds.
-    pub fn number(self) -> f64 {
-        self.of(1.0)
-    }
+/// Which verdict counts when a test has several rows in a cycle.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Repeats {
+    /// It failed if any row did.
+    #[default]
+    Any,
+    /// The first row's.
+    First,
+    /// The last row's.
+    Last,
 }
 
-impl FromStr for Budget {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim();
-        let number = |text: &str| {
-            cells::number(text).filter(|(_, spelling)| *spelling != Spelling::AmbiguousComma).map(|(value, _)| value)
-        };
-        let budget = match text.strip_suffix('%') {
-            Some(percent) => number(percent.trim_end()).map(|percent| Self::Share(percent / 100.0)),
-            None => number(text).map(Self::Share).or_else(|| cells::spelled_seconds(text).map(Self::Seconds)),
-        };
-        match budget {
-            Some(budget @ Self::Share(share)) if share > 0.0 && share <= 1.0 => Ok(budget),
-            Some(budget @ Self::Seconds(seconds)) if seconds > 0.0 => Ok(budget),
-            _ => Err(format!(
-                "a budget is a share above 0 and up to 1 (0.5 or 50%), or a duration with its unit (90s, 10m); \
-                 got `{}`",
-                excerpt(text)
-            )),
-        }
-    }
+/// What a flaky row counts as.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    IntoStaticStr,
+    VariantArray,
+    VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Flaky {
+    /// A pass.
+    #[default]
+    Pass,
+    /// A failure.
+    Fail,
 }
 
-impl fmt::Display for Budget {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Share(share) => write!(f, "{share}"),
-            Self::Seconds(seconds) => write!(f, "{seconds}s"),
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, PartialOrd, Serialize, Deserialize)]
+/// All rules of a replay.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Settings {
+    /// What an agent may know before a cycle.
     pub protocol: Protocol,
+    /// What it learns after one. Under `paper` it learns everything.
     pub feedback: Reveal,
     /// Of no effect under `paper`, where each row is a candidate.
     pub repeats: Repeats,
+    /// What a flaky row counts as.
     pub flaky: Flaky,
+    /// The time that each cycle may take.
     pub budget: Budget,
 }
 
@@ -128,19 +140,34 @@ impl Settings {
     /// One spelling for settings that replay alike.
     pub fn normalised(self) -> Self {
         match self.protocol {
-            Protocol::Paper => Self { feedback: Reveal::All, repeats: Repeats::Any, ..self },
+            Protocol::Paper => Self {
+                feedback: Reveal::All,
+                repeats: Repeats::Any,
+                ..self
+            },
             Protocol::Strict => self,
         }
     }
 
-    /// The protocol and whatever loosens it, such as `strict, feedback all`.
+    /// The protocol and whatever departs from its defaults, such as `strict, feedback all`.
     pub fn rules(&self) -> String {
-        let loosened = [
-            (self.protocol == Protocol::Strict && self.feedback != Reveal::default())
-                .then(|| format!(", feedback {}", self.feedback)),
-            (self.repeats != Repeats::default()).then(|| format!(", repeats {}", self.repeats)),
-            (self.flaky != Flaky::default()).then(|| format!(", flaky {}", self.flaky)),
-        ];
-        std::iter::once(self.protocol.to_string()).chain(loosened.into_iter().flatten()).collect()
+        let mut rules = self.protocol.to_string();
+        if self.protocol == Protocol::Strict && self.feedback != Reveal::default() {
+            rules += &format!(", feedback {}", self.feedback);
+        }
+        if self.repeats != Repeats::default() {
+            rules += &format!(", repeats {}", self.repeats);
+        }
+        if self.flaky != Flaky::default() {
+            rules += &format!(", flaky {}", self.flaky);
+        }
+        rules
+    }
+}
+
+impl std::fmt::Display for Settings {
+    /// Such as `strict, budget 0.5`.
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}, budget {}", self.rules(), self.budget)
     }
 }

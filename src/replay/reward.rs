@@ -1,9 +1,11 @@
-//! The [`Reward`] trait, and the built-in rewards.
+//! The [`Reward`] trait.
 
-use super::Candidate;
+use super::candidate::Candidate;
 
-/// A candidate's part in a cycle that has run. It holds no verdict of a test that was not scheduled.
+/// A candidate's part in a cycle that has run. It holds no verdict of a test that was not
+/// scheduled.
 pub struct Execution<'a> {
+    /// The candidate, as it was before the cycle.
     pub candidate: &'a Candidate,
     /// Its rank from 1, if it was scheduled.
     pub rank: Option<usize>,
@@ -17,6 +19,7 @@ pub struct Execution<'a> {
 
 /// Scores one candidate of a cycle. Any `Fn(&Execution) -> f64` is a reward.
 pub trait Reward {
+    /// The candidate's reward, which must be finite.
     fn reward(&self, execution: &Execution) -> f64;
 }
 
@@ -26,46 +29,44 @@ impl<F: Fn(&Execution) -> f64> Reward for F {
     }
 }
 
-/// The first three are from Spieker and others, ISSTA 2017; the others from Yang, Wu, Li and others, 2019 to 2020.
-pub mod rewards {
-    use super::Execution;
+/// Where a candidate stood in the schedule.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    /// 0 if it was not scheduled.
+    rank: u32,
+    failures_before: u32,
+    detected: bool,
+}
 
-    pub fn failcount(execution: &Execution) -> f64 {
-        execution.failures as f64
+/// Each candidate's reward after `schedule` has run.
+pub(super) fn rewards_of(
+    reward: &dyn Reward,
+    candidates: &[Candidate],
+    schedule: &[usize],
+    failed: &[Option<bool>],
+) -> Vec<f64> {
+    let mut standings = vec![Standing::default(); candidates.len()];
+    let mut failures = 0;
+    for (&candidate, rank) in schedule.iter().zip(1..) {
+        let detected = failed[candidate] == Some(true);
+        standings[candidate] = Standing {
+            rank,
+            failures_before: failures,
+            detected,
+        };
+        failures += u32::from(detected);
     }
-
-    pub fn tcfail(execution: &Execution) -> f64 {
-        f64::from(execution.detected)
-    }
-
-    pub fn timerank(execution: &Execution) -> f64 {
-        (if execution.detected { execution.failures } else { execution.failures_before }) as f64
-    }
-
-    /// The number of failures among the test's verdicts.
-    pub fn hfc(execution: &Execution, window: Option<u32>) -> f64 {
-        f64::from(tally(execution, window).1)
-    }
-
-    /// 1 − ΣR / (m·n) + 1 / (2n), for m failures at positions R among n verdicts, the newest first.
-    pub fn aphf(execution: &Execution, window: Option<u32>) -> f64 {
-        match tally(execution, window) {
-            (_, 0, _) => 0.0,
-            (runs, failures, positions) => {
-                let (n, m) = (f64::from(runs), f64::from(failures));
-                1.0 - positions as f64 / (m * n) + 0.5 / n
-            }
-        }
-    }
-
-    /// The test's verdicts with this cycle's in front. One that was not scheduled has none to put there, and earns
-    /// nothing.
-    fn tally(execution: &Execution, window: Option<u32>) -> (u32, u32, u64) {
-        if execution.rank.is_none() {
-            return (0, 0, 0);
-        }
-        let mut past = execution.candidate.past;
-        past.push(execution.detected, None);
-        past.tally(window)
-    }
+    let executions = candidates
+        .iter()
+        .zip(standings)
+        .map(|(candidate, standing)| Execution {
+            candidate,
+            rank: (standing.rank > 0).then_some(standing.rank as usize),
+            detected: standing.detected,
+            failures_before: standing.failures_before as usize,
+            failures: failures as usize,
+        });
+    executions
+        .map(|execution| reward.reward(&execution))
+        .collect()
 }

@@ -1,25 +1,28 @@
 //! Tables, statistics, charts and the page, from stored results only.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `results` | The stored runs, summed up cell by cell, as CSV and as data frames |
+//! | [`stats`] | Intervals and tests |
+//! | `table`, `figure` | One model of each, for every format |
+//! | `chart` | Draws a figure |
+//! | `standard` | The tables, figures and findings of any sweep |
+//! | `content`, `page`, `publish` | A report, its web page, and how it is written into a folder |
 
-mod charts;
-mod cycles;
-mod draw;
+#[cfg(feature = "charts")]
+mod chart;
+mod content;
 mod figure;
-mod findings;
-mod grid;
-mod html;
-mod layout;
+mod page;
 mod publish;
-mod render;
 mod results;
+mod standard;
 pub mod stats;
-mod summary;
 mod table;
-mod tables;
 
-pub(crate) use charts::{block_differences, swept_series};
+pub use content::Report;
 pub use figure::{Axis, Figure, Mark, Panel, Point, Series, Style};
-pub(crate) use grid::Grid;
-pub use publish::{Rebuild, Report, publish};
-pub use results::{CellResult, Results};
+pub use publish::{Rebuild, publish};
+pub use results::{CellResult, CycleValue, Pair, Results};
+pub(crate) use standard::{Grid, GridAgent, INTERVAL_METHOD, block_differences, swept_series};
 pub use table::{Entry, Table};
-pub(crate) use tables::INTERVAL_METHOD;

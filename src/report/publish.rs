@@ -1,106 +1,126 @@
-//! A report, and how it is written into a results folder.
+//! Writes a report into its results folder.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use rayon::prelude::*;
+use itertools::Itertools;
 
+use super::content::Report;
 use super::figure::Figure;
-use super::grid::Grid;
+use super::page::page;
 use super::results::Results;
-use super::table::Table;
-use super::{charts, findings, html, tables};
-use crate::store::Folder;
-use crate::text::{one_line, wrap};
-use crate::{Error, Result, files};
+use crate::error::Result;
+use crate::files;
+use crate::store::{Folder, Timings};
 
-const TERMINAL_ROWS: usize = 80;
+const CYCLES: &str = "cycles.parquet";
 
-#[derive(Debug, Clone, Default)]
-pub struct Report {
-    pub title: String,
-    /// What a reader must know before the findings.
-    pub warnings: Vec<String>,
-    pub findings: Vec<String>,
-    /// A command to paste, after the findings.
-    pub command: Option<String>,
-    pub tables: Vec<Table>,
-    /// How many of the tables, from the first, the terminal shows.
-    pub shown: usize,
-    pub figures: Vec<Figure>,
-}
-
-impl Report {
-    /// The report of any sweep.
-    pub fn of(results: &Results) -> Self {
-        let grid = Grid::new(results);
-        let comparisons = tables::against_baseline(&grid);
-        Self {
-            title: results.manifest.name.clone(),
-            warnings: Vec::new(),
-            command: None,
-            findings: findings::of(&grid, &comparisons),
-            tables: tables::all(&grid, &comparisons),
-            shown: 1,
-            figures: charts::all(&grid),
-        }
-    }
-
-    pub fn terminal(&self) -> String {
-        let tables = self.tables.iter().take(self.shown).map(|table| table.terminal(TERMINAL_ROWS) + "\n");
-        let finding = |finding: &String| format!("- {}\n", wrap(&one_line(finding), 116, str::len).join("\n  "));
-        let command = self.command.iter().map(|command| format!("\n    {command}\n"));
-        tables.chain(self.findings.iter().map(finding)).chain(command).collect()
-    }
-}
-
+/// When a folder's derived files are written again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Rebuild {
+    /// In any case.
     Always,
-    /// Not if the folder's files were made by this program from these very runs.
+    /// Not if this program made them from these very runs.
     IfChanged,
 }
 
-/// Writes what is derived from a folder's runs, with the tables and charts that `compose` gives.
-pub fn publish(folder: &Folder, rebuild: Rebuild, compose: impl FnOnce(&Results) -> Report) -> Result<Report> {
-    // Read first, so that a folder that is not ours is not touched.
+/// Writes all that is derived from a folder's runs, with the report that `compose` makes of them.
+pub fn publish(
+    folder: &Folder,
+    rebuild: Rebuild,
+    compose: impl FnOnce(&Results) -> Report,
+) -> Result<Report> {
+    // Read before the lock is made, so that a folder that is not ours is not touched.
     folder.manifest()?;
     let _lock = folder.lock()?;
     let mut results = Results::load(folder)?;
-    results.manifest.timings.runs = results.cells.iter().map(|result| result.seeds as usize).sum();
-    results.manifest.timings.run_seconds = results.cells.iter().fold(0.0, |sum, result| sum + result.seconds);
+    results.manifest.timings = Timings {
+        runs: results
+            .cells
+            .iter()
+            .map(|result| result.seeds as usize)
+            .sum(),
+        run_seconds: results
+            .cells
+            .iter()
+            .fold(0.0, |sum, result| sum + result.seconds),
+    };
     let mut report = compose(&results);
     report.warnings.extend(results.missing());
     report.figures.retain(|figure| !figure.is_empty());
 
-    let sources = serde_json::to_vec(&(&results.manifest, files::build_id()?)).map_err(Error::failure)?;
-    let stamp = hex::encode(files::sha256(sources));
-    if rebuild == Rebuild::Always || !folder.is_current(&stamp) {
-        write(folder, &results, &report)?;
-        folder.mark_current(&stamp)?;
+    let sources = (&results.manifest, files::build_id()?);
+    let sources = hex::encode(files::sha256(
+        serde_json::to_vec(&sources).expect("plain data serialises"),
+    ));
+    let mut ledger = folder.ledger();
+    if rebuild == Rebuild::IfChanged && ledger.is_current(&sources) {
+        return Ok(report);
     }
+
+    let contents = render(&results, &report)?;
+    let mut names = contents.keys().cloned().collect_vec();
+    if cfg!(feature = "parquet") {
+        names.push(CYCLES.to_owned());
+    }
+    ledger.begin(names.into_iter().collect())?;
+    for (name, content) in contents {
+        files::write(&folder.path().join(name), content)?;
+    }
+    #[cfg(feature = "parquet")]
+    results.write_cycles(&folder.path().join(CYCLES))?;
+    folder.write_manifest(&results.manifest)?;
+    ledger.finish(&sources)?;
     Ok(report)
 }
 
-fn write(folder: &Folder, results: &Results, report: &Report) -> Result<()> {
-    const CYCLES: &str = "cycles.parquet";
-    let charts: Vec<(String, Vec<u8>)> =
-        report.figures.par_iter().map(|figure| Ok((figure.svg()?, figure.png()?))).collect::<Result<_>>()?;
-    let (svgs, pngs): (Vec<String>, Vec<Vec<u8>>) = charts.into_iter().unzip();
-    let mut outputs: Vec<(String, Vec<u8>)> = vec![
-        ("summary.csv".into(), results.summary_csv().into()),
-        ("report.html".into(), html::page(report, &svgs, results)?.into()),
-    ];
+/// The content of each file but `cycles.parquet`, by its path in the folder.
+fn render(results: &Results, report: &Report) -> Result<BTreeMap<String, Vec<u8>>> {
+    let charts = draw(&report.figures)?;
+    let svgs = charts
+        .iter()
+        .map(|chart| (chart.figure, chart.svg.as_str()))
+        .collect_vec();
+    let mut contents = BTreeMap::new();
+    contents.insert("summary.csv".to_owned(), results.summary_csv().into());
+    contents.insert(
+        "report.html".to_owned(),
+        page(report, &svgs, &results.manifest)?.into(),
+    );
     for table in &report.tables {
-        let forms = [("md", table.markdown()), ("tex", table.latex()), ("csv", table.csv())];
-        outputs.extend(forms.map(|(ending, text)| (format!("tables/{}.{ending}", table.id), text.into())));
+        contents.insert(format!("tables/{}.md", table.id), table.markdown().into());
+        contents.insert(format!("tables/{}.tex", table.id), table.latex().into());
+        contents.insert(format!("tables/{}.csv", table.id), table.csv().into());
     }
-    for ((figure, svg), png) in report.figures.iter().zip(svgs).zip(pngs) {
-        outputs.extend([(format!("charts/{}.svg", figure.id), svg.into()), (format!("charts/{}.png", figure.id), png)]);
+    for Chart { figure, svg, png } in charts {
+        contents.insert(format!("charts/{}.svg", figure.id), svg.into());
+        contents.insert(format!("charts/{}.png", figure.id), png);
     }
-    folder.replace_derived(
-        outputs.iter().map(|(name, _)| name.clone()).chain([CYCLES.to_owned()]).collect::<BTreeSet<_>>(),
-    )?;
-    outputs.into_iter().try_for_each(|(name, content)| files::write(&folder.path().join(name), content))?;
-    results.write_cycles(&folder.path().join(CYCLES))?;
-    folder.write_manifest(&results.manifest)
+    Ok(contents)
+}
+
+/// A figure that has been drawn.
+struct Chart<'a> {
+    figure: &'a Figure,
+    svg: String,
+    png: Vec<u8>,
+}
+
+#[cfg(feature = "charts")]
+fn draw(figures: &[Figure]) -> Result<Vec<Chart<'_>>> {
+    use rayon::prelude::*;
+    figures
+        .par_iter()
+        .map(|figure| {
+            Ok(Chart {
+                figure,
+                svg: figure.svg()?,
+                png: figure.png()?,
+            })
+        })
+        .collect()
+}
+
+#[cfg(not(feature = "charts"))]
+fn draw(_: &[Figure]) -> Result<Vec<Chart<'_>>> {
+    Ok(Vec::new())
 }

@@ -7,159 +7,404 @@
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use itertools::{Itertools, izip};
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-const MOST_DEGREES: usize = 200;
+/// A p-value below this counts as significant.
+pub const SIGNIFICANCE: f64 = 0.05;
+/// The upper quantile of a two-sided 95% interval.
+const QUANTILE: f64 = 0.975;
+const MIN_COMPONENTS: usize = 4;
+const MAX_DEGREES: usize = 200;
 /// Differences below this are rounding.
 const TIE: f64 = 1e-12;
 
-/// A mean and its 95% interval, if there are enough values for one.
+/// A mean and its 95% interval.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Estimate {
+    /// The mean.
     pub mean: f64,
+    /// The low and the high end. `None` if there are too few values.
     pub interval: Option<(f64, f64)>,
 }
 
-/// The variance of a mean, and the degrees of freedom of that estimate.
+/// The estimated variance of a mean.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Spread {
+pub struct MeanVariance {
+    /// The square of the standard error.
     pub variance: f64,
+    /// The degrees of freedom of that estimate.
     pub degrees: usize,
 }
 
+/// `None` without a value.
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
 fn student(degrees: usize) -> StudentsT {
+    let degrees = degrees.clamp(1, MAX_DEGREES);
     StudentsT::new(0.0, 1.0, degrees as f64).expect("there is at least one degree of freedom")
 }
 
 /// The factor from a standard error to half a 95% interval.
-fn critical(degrees: usize) -> f64 {
-    static TABLE: LazyLock<Vec<f64>> =
-        LazyLock::new(|| (1..=MOST_DEGREES).map(|degrees| student(degrees).inverse_cdf(0.975)).collect());
-    TABLE[degrees.clamp(1, MOST_DEGREES) - 1]
+fn critical_value(degrees: usize) -> f64 {
+    // The inverse is found by search, which is too slow to repeat for each cell of a large sweep.
+    static TABLE: LazyLock<Vec<f64>> = LazyLock::new(|| {
+        (1..=MAX_DEGREES)
+            .map(|degrees| student(degrees).inverse_cdf(QUANTILE))
+            .collect()
+    });
+    TABLE[degrees.clamp(1, MAX_DEGREES) - 1]
 }
 
-impl Spread {
-    /// For independent values, such as one from each seed.
+impl MeanVariance {
+    /// For two or more independent values, such as one from each seed.
     pub fn of_independent(values: &[f64]) -> Option<Self> {
-        let (mean, count) = (mean(values)?, values.len());
+        let mean = mean(values)?;
+        let degrees = values.len() - 1;
         let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-        (count > 1).then(|| Self { variance: squares / (count * (count - 1)) as f64, degrees: count - 1 })
+        (degrees > 0).then(|| Self {
+            variance: squares / (values.len() * degrees) as f64,
+            degrees,
+        })
     }
 
-    /// For values in the order of time. It takes 0.4·T^(2/3) components of T values, and at least 4 where there are as
-    /// many.
+    /// For two or more values in the order of time. Of T values it takes 0.4·T^(2/3) components.
     pub fn of_series(values: &[f64]) -> Option<Self> {
-        let (mean, count) = (mean(values)?, values.len() as f64);
-        let degrees = ((0.4 * count.powf(2.0 / 3.0)) as usize).clamp(4, MOST_DEGREES).min(values.len() - 1);
-        let first: Vec<f64> = (0..values.len()).map(|t| (PI * (t as f64 + 0.5) / count).cos()).collect();
-        let (mut previous, mut cosines, mut squares) = (vec![1.0; values.len()], first.clone(), 0.0);
+        let mean = mean(values)?;
+        let count = values.len() as f64;
+        let recommended = (0.4 * count.powf(2.0 / 3.0)) as usize;
+        let degrees = recommended
+            .clamp(MIN_COMPONENTS, MAX_DEGREES)
+            .min(values.len() - 1);
+
+        // Component j weighs value t by cos jθ, where θ = π·(t + ½) / T.
+        let first = (0..values.len())
+            .map(|t| (PI * (t as f64 + 0.5) / count).cos())
+            .collect_vec();
+        let mut previous = vec![1.0; values.len()];
+        let mut current = first.clone();
+        let mut squares = 0.0;
         for _ in 0..degrees {
-            squares += values.iter().zip(&cosines).map(|(value, cosine)| (value - mean) * cosine).sum::<f64>().powi(2);
-            // cos((j + 1)θ) = 2·cos θ·cos jθ − cos((j − 1)θ)
-            for ((previous, cosine), first) in previous.iter_mut().zip(&mut cosines).zip(&first) {
-                (*previous, *cosine) = (*cosine, 2.0 * first * *cosine - *previous);
+            let weighted = values
+                .iter()
+                .zip(&current)
+                .map(|(value, cosine)| (value - mean) * cosine);
+            squares += weighted.sum::<f64>().powi(2);
+            // cos (j + 1)θ = 2·cos θ·cos jθ − cos (j − 1)θ
+            for (previous, current, first) in izip!(&mut previous, &mut current, &first) {
+                let next = 2.0 * first * *current - *previous;
+                *previous = std::mem::replace(current, next);
             }
         }
-        (degrees > 0).then(|| Self { variance: 2.0 * squares / (degrees as f64 * count * count), degrees })
+        let variance = 2.0 * squares / (degrees as f64 * count * count);
+        (degrees > 0).then_some(Self { variance, degrees })
     }
 
-    /// The spread of a sum of independent parts, with Welch and Satterthwaite's degrees of freedom, rounded down.
+    /// That of a sum of independent parts, with Welch and Satterthwaite's degrees of freedom,
+    /// rounded down.
     pub fn plus(self, others: impl IntoIterator<Item = Self>) -> Self {
-        let parts = std::iter::once(self).chain(others);
-        let (variance, noise) = parts.fold((0.0, 0.0), |(sum, noise), part| {
-            (sum + part.variance, noise + part.variance.powi(2) / part.degrees as f64)
-        });
+        // Keeps a whole number of degrees from being rounded down to the one below.
+        const SLACK: f64 = 1e-9;
+        let mut variance = 0.0;
+        let mut denominator = 0.0;
+        for part in std::iter::once(self).chain(others) {
+            variance += part.variance;
+            denominator += part.variance.powi(2) / part.degrees as f64;
+        }
+        if denominator == 0.0 {
+            return Self { variance, ..self };
+        }
+        let degrees = (variance * variance / denominator + SLACK) as usize;
         Self {
             variance,
-            degrees: if noise > 0.0 { ((variance * variance / noise + 1e-9) as usize).max(1) } else { self.degrees },
+            degrees: degrees.max(1),
         }
     }
 
+    /// The 95% interval around `mean`.
     pub fn interval(self, mean: f64) -> (f64, f64) {
-        let half = critical(self.degrees) * self.variance.sqrt();
+        let half = critical_value(self.degrees) * self.variance.sqrt();
         (mean - half, mean + half)
     }
 
-    /// Wilson's interval for a share of `trials`, which count as fewer where this spread shows them to depend on each
-    /// other.
+    /// Wilson's 95% interval for a share of `trials`.
+    ///
+    /// Where this variance is above the binomial one, the trials depend on each other. They then
+    /// count as the smaller number n at which share·(1 − share) / n equals it, after it is widened
+    /// for its few degrees of freedom.
     pub fn share_interval(self, share: f64, trials: usize) -> (f64, f64) {
-        let z = statrs::distribution::Normal::standard().inverse_cdf(0.975);
-        let widened = self.variance * (critical(self.degrees) / z).powi(2);
+        let z = Normal::standard().inverse_cdf(QUANTILE);
+        let widened = self.variance * (critical_value(self.degrees) / z).powi(2);
         let binomial = share * (1.0 - share);
-        let n = if widened > 0.0 && binomial > 0.0 { (binomial / widened).min(trials as f64) } else { trials as f64 };
-        let centre = (share + z * z / (2.0 * n)) / (1.0 + z * z / n);
-        let half = z * (binomial / n + z * z / (4.0 * n * n)).sqrt() / (1.0 + z * z / n);
-        ((centre - half).clamp(0.0, share), (centre + half).clamp(share, 1.0))
+        let mut n = trials as f64;
+        if widened > 0.0 && binomial > 0.0 {
+            n = n.min(binomial / widened);
+        }
+        let shrink = 1.0 + z * z / n;
+        let centre = (share + z * z / (2.0 * n)) / shrink;
+        let half = z * (binomial / n + z * z / (4.0 * n * n)).sqrt() / shrink;
+        (
+            (centre - half).clamp(0.0, share),
+            (centre + half).clamp(share, 1.0),
+        )
     }
 
     /// The two-sided p-value of `mean` against 0.
     pub fn p_value(self, mean: f64) -> f64 {
-        match (mean.abs() < TIE, self.variance > 0.0) {
-            (true, _) => 1.0,
-            (false, true) => 2.0 * student(self.degrees.min(MOST_DEGREES)).sf(mean.abs() / self.variance.sqrt()),
-            (false, false) => 0.0,
+        if mean.abs() < TIE {
+            1.0
+        } else if self.variance > 0.0 {
+            2.0 * student(self.degrees).sf(mean.abs() / self.variance.sqrt())
+        } else {
+            0.0
         }
     }
 }
 
 /// Two agents on the same cycles.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Comparison {
+pub struct PairedTest {
+    /// The first less the second.
     pub difference: Estimate,
     /// Not yet corrected for other comparisons.
     pub p_value: f64,
-    /// Vargha and Delaney's Â₁₂: the chance that a cycle of the first scores above a cycle of the second.
+    /// Vargha and Delaney's Â₁₂: the probability that a cycle of the first scores above a cycle
+    /// of the second.
     pub a12: f64,
-    /// Cycles in which the first is higher, equal and lower.
-    pub signs: [usize; 3],
+    /// The cycles in which the first is higher.
+    pub higher: usize,
+    /// The cycles in which they are equal.
+    pub equal: usize,
+    /// The cycles in which the first is lower.
+    pub lower: usize,
 }
 
-/// Compares the pairs of values, in the order of time. `seeds` are the two agents' spreads over their seeds.
-pub fn compare(pairs: &[(f64, f64)], seeds: impl IntoIterator<Item = Spread>) -> Option<Comparison> {
-    let differences: Vec<f64> = pairs.iter().map(|(first, second)| first - second).collect();
+/// Compares pairs of values, in the order of time. `over_seeds` are the two agents' variances over
+/// their seeds. `None` without a pair.
+pub fn paired_test(
+    pairs: &[(f64, f64)],
+    over_seeds: impl IntoIterator<Item = MeanVariance>,
+) -> Option<PairedTest> {
+    let differences = pairs
+        .iter()
+        .map(|(first, second)| first - second)
+        .collect_vec();
     let mean = mean(&differences)?;
-    let spread = Spread::of_series(&differences).map(|spread| spread.plus(seeds));
-    let (higher, lower) =
-        (differences.iter().filter(|d| **d > TIE).count(), differences.iter().filter(|d| **d < -TIE).count());
-    // No test of a few cycles can beat their all falling on one side by chance.
-    let least = 0.5_f64.powi((higher + lower).saturating_sub(1).min(1000) as i32);
-    Some(Comparison {
-        difference: Estimate { mean, interval: spread.map(|spread| spread.interval(mean)) },
-        p_value: spread.map_or(1.0, |spread| spread.p_value(mean)).max(least),
+    let variance =
+        MeanVariance::of_series(&differences).map(|over_cycles| over_cycles.plus(over_seeds));
+    let higher = differences
+        .iter()
+        .filter(|&&difference| difference > TIE)
+        .count();
+    let lower = differences
+        .iter()
+        .filter(|&&difference| difference < -TIE)
+        .count();
+    // No test can give less than the probability that all differences have one sign by chance.
+    let untied = (higher + lower).clamp(1, 1000) as i32;
+    let least_p_value = 0.5_f64.powi(untied - 1);
+    Some(PairedTest {
+        difference: Estimate {
+            mean,
+            interval: variance.map(|variance| variance.interval(mean)),
+        },
+        p_value: variance
+            .map_or(1.0, |variance| variance.p_value(mean))
+            .max(least_p_value),
         a12: a12(pairs),
-        signs: [higher, pairs.len() - higher - lower, lower],
+        higher,
+        equal: pairs.len() - higher - lower,
+        lower,
     })
 }
 
 fn a12(pairs: &[(f64, f64)]) -> f64 {
-    let mut seconds: Vec<f64> = pairs.iter().map(|pair| pair.1).collect();
-    seconds.sort_by(f64::total_cmp);
-    let below = |limit: f64| seconds.partition_point(|second| *second < limit);
-    let twice: usize = pairs.iter().map(|(first, _)| below(first - TIE) + below(first + TIE)).sum();
-    twice as f64 / (2.0 * (pairs.len() as f64).powi(2))
+    let seconds = pairs
+        .iter()
+        .map(|&(_, second)| second)
+        .sorted_by(f64::total_cmp)
+        .collect_vec();
+    // In halves: a win counts 2, and a tie 1.
+    let mut half_wins = 0;
+    for &(first, _) in pairs {
+        half_wins += seconds.partition_point(|&second| second < first - TIE);
+        half_wins += seconds.partition_point(|&second| second < first + TIE);
+    }
+    half_wins as f64 / (2.0 * (pairs.len() as f64).powi(2))
 }
 
 /// Holm's correction of a family of p-values.
 pub fn holm(p_values: &[f64]) -> Vec<f64> {
-    let mut order: Vec<usize> = (0..p_values.len()).collect();
-    order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
-    let (mut corrected, mut highest) = (vec![0.0; p_values.len()], 0.0_f64);
-    for (rank, index) in order.into_iter().enumerate() {
-        highest = highest.max(p_values[index] * (p_values.len() - rank) as f64).min(1.0);
+    let count = p_values.len();
+    let rising = (0..count).sorted_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
+    let mut corrected = vec![0.0; count];
+    let mut highest = 0.0_f64;
+    for (rank, index) in rising.enumerate() {
+        highest = highest
+            .max(p_values[index] * (count - rank) as f64)
+            .min(1.0);
         corrected[index] = highest;
     }
     corrected
 }
 
-/// The intercept and slope of the least-squares line.
-pub fn trend(points: &[(f64, f64)]) -> Option<(f64, f64)> {
-    let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
-    let (x, y) = (mean(&xs)?, mean(&ys)?);
-    let slope = points.iter().map(|p| (p.0 - x) * (p.1 - y)).sum::<f64>()
-        / xs.iter().map(|value| (value - x).powi(2)).sum::<f64>();
-    slope.is_finite().then_some((y - slope * x, slope))
+/// A straight line.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Line {
+    /// Its value at 0.
+    pub intercept: f64,
+    /// What it gains with each unit of x.
+    pub slope: f64,
+}
+
+impl Line {
+    /// The least-squares line through points (x, y). `None` unless x varies.
+    pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
+        let (xs, ys): (Vec<f64>, Vec<f64>) = points.iter().copied().unzip();
+        let mean_x = mean(&xs)?;
+        let mean_y = mean(&ys)?;
+        let products: f64 = points
+            .iter()
+            .map(|(x, y)| (x - mean_x) * (y - mean_y))
+            .sum();
+        let squares: f64 = xs.iter().map(|x| (x - mean_x).powi(2)).sum();
+        let slope = products / squares;
+        slope.is_finite().then_some(Self {
+            intercept: mean_y - slope * mean_x,
+            slope,
+        })
+    }
+
+    /// Its value at `x`.
+    pub fn at(self, x: f64) -> f64 {
+        self.intercept + self.slope * x
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng};
+    use serde_json::Value;
+
+    use super::*;
+    use crate::replay::Rng;
+
+    /// A value of `tests/fixtures/scipy_values.py`, with nested lists flattened.
+    fn scipy(pointer: &str) -> Vec<f64> {
+        fn flatten(value: &Value) -> Vec<f64> {
+            match value.as_array() {
+                Some(items) => items.iter().flat_map(flatten).collect(),
+                None => vec![value.as_f64().unwrap()],
+            }
+        }
+        let text = include_str!("../../tests/fixtures/scipy-values.json");
+        flatten(
+            serde_json::from_str::<Value>(text)
+                .unwrap()
+                .pointer(pointer)
+                .unwrap(),
+        )
+    }
+
+    #[track_caller]
+    fn assert_as_scipy(pointer: &str, ours: &[f64]) {
+        for (ours, theirs) in ours.iter().zip_eq(scipy(pointer)) {
+            assert!(
+                (ours - theirs).abs() < 1e-8,
+                "{pointer}: {ours}, not {theirs}"
+            );
+        }
+    }
+
+    fn ends((low, high): (f64, f64)) -> [f64; 2] {
+        [low, high]
+    }
+
+    #[test]
+    fn the_paired_test_gives_scipys_values() {
+        let pairs = scipy("/first")
+            .into_iter()
+            .zip(scipy("/second"))
+            .collect_vec();
+        let test = paired_test(&pairs, []).unwrap();
+        assert_as_scipy("/interval", &ends(test.difference.interval.unwrap()));
+        assert_as_scipy("/p_value", &[test.p_value]);
+        assert_as_scipy("/a12", &[test.a12]);
+    }
+
+    #[test]
+    fn variances_over_seeds_give_scipys_values() {
+        let seeds = [scipy("/seeds/0"), scipy("/seeds/1")];
+        let [first_mean, second_mean] = seeds.each_ref().map(|values| mean(values).unwrap());
+        let [first, second] = seeds.map(|values| MeanVariance::of_independent(&values).unwrap());
+        assert_as_scipy("/seed_interval", &ends(first.interval(first_mean)));
+        let both = first.plus([second]);
+        let t = (first_mean - second_mean) / both.variance.sqrt();
+        assert_as_scipy("/welch", &[t, both.degrees as f64]);
+    }
+
+    #[test]
+    fn holm_and_the_trend_give_scipys_values() {
+        assert_as_scipy("/holm", &holm(&scipy("/p_values")));
+        let line = Line::fit(&(0..).map(f64::from).zip(scipy("/first")).collect_vec()).unwrap();
+        assert_as_scipy("/trend", &[line.intercept, line.slope]);
+    }
+
+    #[test]
+    fn wilsons_interval_never_counts_more_trials_than_there_were() {
+        for variance in [0.0, 1e-4] {
+            let small = MeanVariance {
+                variance,
+                degrees: 4,
+            };
+            assert_as_scipy("/wilson/0", &ends(small.share_interval(1.0, 40)));
+            assert_as_scipy("/wilson/1", &ends(small.share_interval(31.0 / 40.0, 40)));
+        }
+    }
+
+    #[test]
+    fn wilsons_interval_counts_fewer_trials_where_the_variance_is_high() {
+        let high = MeanVariance {
+            variance: 0.01,
+            degrees: 6,
+        };
+        assert_as_scipy(
+            "/wilson_dependent",
+            &ends(high.share_interval(31.0 / 40.0, 40)),
+        );
+    }
+
+    #[test]
+    fn intervals_cover_the_mean_of_cycles_that_depend_on_their_neighbours() {
+        let mut rng = Rng::seed_from_u64(1);
+        let mut ours = 0;
+        let mut naive = 0;
+        for _ in 0..1000 {
+            let mut series = vec![rng.random_range(-1.0..1.0)];
+            for t in 1..250 {
+                series.push(0.7 * series[t - 1] + rng.random_range(-1.0..1.0));
+            }
+            let covers = |variance: MeanVariance| {
+                let (low, high) = variance.interval(mean(&series).unwrap());
+                usize::from(low < 0.0 && high > 0.0)
+            };
+            ours += covers(MeanVariance::of_series(&series).unwrap());
+            naive += covers(MeanVariance::of_independent(&series).unwrap());
+        }
+        assert!(
+            (920..=975).contains(&ours) && naive < 700,
+            "{ours}, {naive}"
+        );
+    }
+
+    #[test]
+    fn a_few_equal_differences_are_not_significant() {
+        let test = paired_test(&[(0.6, 0.5); 3], []).unwrap();
+        assert_eq!(
+            (test.p_value, test.higher, test.equal, test.lower),
+            (0.25, 3, 0, 0)
+        );
+    }
 }

@@ -1,115 +1,108 @@
-//! `manifest.json`: what a sweep resolved to. With the stored runs it is all that a report needs.
+//! `manifest.json`: what a sweep resolved to. With the stored runs, it is all that a report needs.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::runs::{CellId, RunKey};
+use super::run::{CellId, RunKey};
 use crate::agents::{AgentSpec, Params};
 use crate::history::{Counts, Dataset};
 use crate::replay::{Metric, Settings};
+use crate::text::one_line;
 
-/// The version of the manifest and of the stored runs.
-pub const FORMAT: u32 = 1;
-pub const ORACLE: &str = "oracle";
-pub const RANDOM: &str = "random";
+/// The format of the results folders that this release writes.
+pub const FORMAT: u32 = 2;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// A resolved sweep.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
+    /// See [`FORMAT`].
     pub format: u32,
-    /// Name and version.
+    /// The name and version of the program that ran the sweep.
     pub program: String,
-    /// The SHA-256 of the executable.
+    /// The SHA-256 of its executable.
     pub build: String,
+    /// The sweep's name.
     pub name: String,
+    /// Shown at the top of the report.
     pub description: String,
-    /// The metrics that get tables; the first leads the report.
+    /// The metrics that get tables. The first leads the report.
     pub metrics: Vec<Metric>,
-    /// The label of the agent that the others are compared with.
-    pub baseline: String,
+    /// The agent that the others are compared with.
+    pub baseline: AgentSpec,
+    /// The data sets.
     pub datasets: Vec<DatasetInfo>,
+    /// Each combination of data set, setting and agent.
     pub cells: Vec<Cell>,
-    /// The parts of a folder that holds several sweeps, as `reproduce` makes.
+    /// The parts of a folder that holds several sweeps, as that of `reproduce` does.
     pub studies: Vec<Study>,
-    /// What the command that made the folder needs to make its own report again.
-    pub origin: Option<serde_json::Value>,
+    /// Set if a command with a report of its own made the folder.
+    pub made_by: Option<MadeBy>,
+    /// Set when the report is written.
     pub timings: Timings,
 }
 
-/// Set when the report is written.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+/// The command that made a folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct MadeBy {
+    /// Such as `reproduce`.
+    pub command: String,
+    /// What it needs to make its report again.
+    pub details: serde_json::Value,
+}
+
+/// What the stored runs took.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timings {
+    /// The number of runs.
     pub runs: usize,
-    /// The sum over the runs of the time that each took on its thread.
+    /// The sum of the times that each took on its thread.
     pub run_seconds: f64,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// What a report needs to know of a data set.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct DatasetInfo {
+    /// Its name.
     pub name: String,
+    /// Whether it is generated data.
     pub synthetic: bool,
+    /// The checksum of its history.
     pub sha256: String,
+    /// The checksum of its changed files, if it has any.
     pub changes_sha256: Option<String>,
+    /// Its size.
     pub counts: Counts,
+    /// Whether any row has a duration.
     pub has_durations: bool,
+    /// Each cycle's id, in order.
     pub cycle_ids: Vec<String>,
 }
 
-impl DatasetInfo {
-    pub fn of(dataset: &Dataset) -> Self {
-        let Dataset { name, synthetic, sha256, changes_sha256, history, .. } = dataset;
-        Self {
-            name: name.clone(),
-            synthetic: *synthetic,
-            sha256: sha256.clone(),
-            changes_sha256: changes_sha256.clone(),
-            counts: Counts::of(history),
-            has_durations: history.has_durations(),
-            cycle_ids: history.cycles().iter().map(|cycle| cycle.id.clone()).collect(),
-        }
-    }
-}
-
-/// One agent on one data set under one setting; a run for each seed.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// One agent on one data set under one setting. It has a run for each seed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
+    /// Changes with anything that could change its results.
     pub id: CellId,
     /// An index into the manifest's data sets.
     pub dataset: usize,
+    /// The rules of its replays.
     pub settings: Settings,
+    /// Its agent.
     pub spec: AgentSpec,
-    /// The parameters that are not at their defaults.
-    pub changed: Params,
+    /// Those of the agent's parameters that are not at their defaults.
+    pub non_default_params: Params,
+    /// The number of its runs.
     pub seeds: u32,
+    /// Whether its agent knew only what the replay showed it.
     pub leak_checked: bool,
     /// The sweep did not ask for it: it is the random order that tables show beside every mean.
     pub implied: bool,
 }
 
-impl Cell {
-    pub fn keys(&self) -> impl Iterator<Item = RunKey> + use<> {
-        let cell = self.id;
-        (0..self.seeds).map(move |seed| RunKey { cell, seed })
-    }
-
-    pub fn is_oracle(&self) -> bool {
-        self.spec.agent == ORACLE
-    }
-
-    /// Such as `network + tcfail (history=8)`.
-    pub fn label(&self) -> String {
-        self.label_without("")
-    }
-
-    pub fn label_without(&self, param: &str) -> String {
-        let mut changed = self.changed.clone();
-        changed.0.remove(param);
-        let reward = self.spec.reward.as_ref().map(|reward| format!(" + {reward}")).unwrap_or_default();
-        let params = if changed.0.is_empty() { String::new() } else { format!(" ({changed})") };
-        format!("{}{reward}{params}{}", self.spec.agent, if self.leak_checked { "" } else { " †" })
-    }
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// One of several sweeps in a folder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Study {
+    /// The sweep's name.
     pub name: String,
     /// Indices into the manifest's cells.
     pub cells: Vec<usize>,
@@ -118,13 +111,92 @@ pub struct Study {
 impl Manifest {
     /// Such as `sort on iofrol (strict, budget 0.5)`.
     pub fn describe(&self, cell: &Cell) -> String {
-        let text = format!(
-            "{} on {} ({}, budget {})",
+        let dataset = &self.datasets[cell.dataset].name;
+        one_line(&format!(
+            "{} on {dataset} ({})",
             cell.label(),
-            self.datasets[cell.dataset].name,
-            cell.settings.rules(),
-            cell.settings.budget
-        );
-        crate::text::one_line(&text)
+            cell.settings
+        ))
+    }
+
+    /// Notes that `command` made this folder, and what it needs to make its report again.
+    pub fn set_made_by(&mut self, command: &str, details: &impl Serialize) {
+        let details = serde_json::to_value(details).expect("plain data serialises");
+        self.made_by = Some(MadeBy {
+            command: command.to_owned(),
+            details,
+        });
+    }
+
+    /// What [`Manifest::set_made_by`] noted, if `command` made this folder.
+    pub fn details_of<T: DeserializeOwned>(&self, command: &str) -> Option<T> {
+        let made_by = self
+            .made_by
+            .as_ref()
+            .filter(|made_by| made_by.command == command)?;
+        T::deserialize(&made_by.details).ok()
+    }
+
+    /// Whether it has a metric, and everything that its indices refer to.
+    pub(super) fn is_whole(&self) -> bool {
+        let mut studied = self.studies.iter().flat_map(|study| &study.cells);
+        !self.metrics.is_empty()
+            && self
+                .cells
+                .iter()
+                .all(|cell| cell.dataset < self.datasets.len())
+            && studied.all(|&cell| cell < self.cells.len())
+    }
+}
+
+impl DatasetInfo {
+    /// Describes `dataset`.
+    pub fn of(dataset: &Dataset) -> Self {
+        let history = &dataset.history;
+        Self {
+            name: dataset.name.clone(),
+            synthetic: dataset.synthetic,
+            sha256: dataset.sha256.clone(),
+            changes_sha256: dataset.changes_sha256.clone(),
+            counts: Counts::of(history),
+            has_durations: history.has_durations(),
+            cycle_ids: history
+                .cycles()
+                .iter()
+                .map(|cycle| cycle.id.clone())
+                .collect(),
+        }
+    }
+}
+
+impl Cell {
+    /// The ids of its runs.
+    pub fn keys(&self) -> impl Iterator<Item = RunKey> + use<> {
+        let cell = self.id;
+        (0..self.seeds).map(move |seed| RunKey { cell, seed })
+    }
+
+    /// Its agent's name in reports, such as `network + tcfail (history=8)`.
+    pub fn label(&self) -> String {
+        self.label_with(&self.non_default_params)
+    }
+
+    /// The same, for a chart that has `param` on an axis.
+    pub fn label_without(&self, param: &str) -> String {
+        self.label_with(&self.non_default_params.without(param))
+    }
+
+    fn label_with(&self, params: &Params) -> String {
+        let mut label = self.spec.agent.clone();
+        if let Some(reward) = &self.spec.reward {
+            label += &format!(" + {reward}");
+        }
+        if !params.is_empty() {
+            label += &format!(" ({params})");
+        }
+        if !self.leak_checked {
+            label += " †";
+        }
+        label
     }
 }

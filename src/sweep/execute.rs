@@ -1,171 +1,265 @@
 //! Runs what is missing, in parallel, and stores each run as it ends.
 
-use std::collections::{HashMap, HashSet};
-use std::str::FromStr;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
+use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::plan::Experiment;
-use crate::error::catch_panic;
+use super::experiment::Experiment;
+use super::shard::Shard;
+use crate::error::{Error, Result};
+use crate::observer::{Event, Observer, Silent};
+use crate::panics;
 use crate::replay::{Flaky, Protocol, Repeats, Replay, Timeline, oracle};
-use crate::store::{Folder, Run, RunKey, Runs};
-use crate::text::counted;
-use crate::{Error, Result, console};
+use crate::store::{Cell, Folder, Run, RunKey, RunWriter, Runs};
 
-/// Part `index` of `count`, from 1.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self { index: 1, count: 1 };
-}
-
-impl FromStr for Shard {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(index, count)| Some((index.trim().parse().ok()?, count.trim().parse().ok()?)));
-        let shard = numbers
-            .map(|(index, count)| Self { index, count })
-            .filter(|shard| (1..=shard.count).contains(&shard.index));
-        shard.ok_or_else(|| "a shard is I/N with I from 1 to N, such as 2/8".to_owned())
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+/// What executing a sweep did.
+#[derive(Debug, Default)]
 pub struct Outcome {
+    /// Runs that were stored before.
     pub already_done: usize,
+    /// Runs that were done and stored now.
     pub ran: usize,
+    /// Runs that failed.
     pub failed: usize,
+    /// The first failure of each cell that had one.
+    pub failures: Vec<FailedRun>,
 }
 
-/// A cell's position, and one of its runs.
-type Task = (usize, RunKey);
-type TimelineKey = (usize, Protocol, Repeats, Flaky);
-
-impl Experiment {
-    /// A shard's runs. They are dealt out like cards, so that each shard gets its share of every cell, slow or fast.
-    fn tasks(&self, shard: Shard) -> Vec<Task> {
-        let mut seen = HashSet::new();
-        let mut cells: Vec<_> = self.manifest.cells.iter().enumerate().collect();
-        // Alike agents stand together, so that cells of few seeds are spread evenly too.
-        cells.sort_by_key(|(_, cell)| (cell.dataset, &cell.spec));
-        let all = cells.into_iter().flat_map(|(position, cell)| cell.keys().map(move |key| (position, key)));
-        all.filter(|(_, key)| seen.insert(*key)).skip(shard.index - 1).step_by(shard.count).collect()
-    }
-
-    /// For each cell, how many of the shard's runs it has, and how many of those are done.
-    pub fn progress(&self, runs: &Runs, shard: Shard) -> Vec<(usize, usize)> {
-        let mut counts = vec![(0, 0); self.manifest.cells.len()];
-        for (cell, key) in self.tasks(shard) {
-            counts[cell].0 += 1;
-            counts[cell].1 += usize::from(runs.has(key));
-        }
-        counts
-    }
-
-    /// Runs the shard's missing runs into `folder`. A run that fails is reported at once, and stops no other.
-    pub fn execute(&self, folder: &Folder, shard: Shard) -> Result<Outcome> {
-        folder.claim(&self.manifest)?;
-        let (stored, mut tasks) = (folder.runs()?, self.tasks(shard));
-        let planned = tasks.len();
-        tasks.retain(|(_, key)| !stored.has(*key));
-        let already_done = planned - tasks.len();
-        if tasks.is_empty() {
-            return Ok(Outcome { already_done, ..Outcome::default() });
-        }
-        // Seed by seed, every stretch of the work is like the rest, which makes the time left a fair guess.
-        tasks.sort_by_key(|(_, key)| key.seed);
-
-        let (timelines, writer) = (self.timelines(&tasks)?, folder.writer()?);
-        let bar = console::progress(
-            tasks.len() as u64,
-            "{wide_bar} {human_pos}/{human_len} runs, {elapsed} gone, {eta} left",
-        );
-        let (next, failed, unwritable) = (AtomicUsize::new(0), AtomicUsize::new(0), OnceLock::new());
-        let reported = Mutex::new(HashSet::new());
-        // Each thread takes the next run from one queue: no thread idles while a slow run waits.
-        rayon::broadcast(|_| {
-            while let Some(&(position, key)) =
-                tasks.get(next.fetch_add(1, Ordering::Relaxed)).filter(|_| unwritable.get().is_none())
-            {
-                match self.run(position, key.seed, &timelines[&self.timeline_key(position)]) {
-                    Ok(run) => drop(writer.append(key, &run).map_err(|error| unwritable.set(error))),
-                    Err(message) => {
-                        failed.fetch_add(1, Ordering::Relaxed);
-                        // Once a cell: its other seeds would say the same.
-                        if reported.lock().expect("nothing panics under this lock").insert(position) {
-                            let cell = self.manifest.describe(&self.manifest.cells[position]);
-                            bar.suspend(|| {
-                                console::alert(format!("error: {cell}, seed {}, failed: {message}", key.seed))
-                            });
-                        }
-                    }
-                }
-                bar.inc(1);
-            }
-        });
-        bar.finish_and_clear();
-        if let Some(error) = unwritable.into_inner() {
-            return Err(Error::failure(format!(
-                "{error}; the finished runs are kept, and the same command goes on from there"
-            )));
-        }
-        writer.finish()?;
-        let failed = failed.into_inner();
-        Ok(Outcome { already_done, ran: tasks.len() - failed, failed })
-    }
-
-    /// Cells with the same key replay the same candidates.
-    fn timeline_key(&self, position: usize) -> TimelineKey {
-        let cell = &self.manifest.cells[position];
-        (cell.dataset, cell.settings.protocol, cell.settings.repeats, cell.settings.flaky)
-    }
-
-    fn timelines(&self, tasks: &[Task]) -> Result<HashMap<TimelineKey, Timeline<'_>>> {
-        let needed: HashMap<_, _> =
-            tasks.iter().map(|&(position, _)| (self.timeline_key(position), &self.manifest.cells[position])).collect();
-        needed
-            .into_par_iter()
-            .map(|(key, cell)| Ok((key, Timeline::new(&self.datasets[cell.dataset].history, &cell.settings)?)))
-            .collect()
-    }
-
-    fn run(&self, position: usize, seed: u32, timeline: &Timeline) -> Result<Run, String> {
-        let (start, settings) = (Instant::now(), self.manifest.cells[position].settings);
-        let replay = || match &self.players[position] {
-            Some(prepared) => {
-                Replay::new(timeline, settings, prepared.player(seed)).run().map_err(|error| error.to_string())
-            }
-            None => Ok(oracle(timeline, settings.budget)),
-        };
-        let scores = catch_panic(replay).flatten()?;
-        Ok(Run { seconds: start.elapsed().as_secs_f64(), scores })
-    }
+/// A run that failed.
+#[derive(Debug)]
+pub struct FailedRun {
+    /// An index into the manifest's cells.
+    pub cell: usize,
+    /// The run's seed.
+    pub seed: u32,
+    /// Why it failed.
+    pub error: Error,
 }
 
 impl Outcome {
-    pub(crate) fn announce(self) {
-        console::notice(format!(
-            "{} done now, {} already stored.",
-            counted(self.ran, "run"),
-            crate::text::grouped(self.already_done)
-        ));
-    }
-
     /// An error if any run failed.
     pub fn into_result(self) -> Result<()> {
-        match self.failed {
-            0 => Ok(()),
-            failed => Err(Error::failure(format!("{} failed; the others are stored", counted(failed, "run")))),
+        match self.failures.into_iter().next() {
+            Some(first) => Err(Error::RunsFailed {
+                count: self.failed,
+                source: first.error.into(),
+            }),
+            None => Ok(()),
         }
+    }
+}
+
+/// How far a shard has come with one cell.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// The cell's runs in this shard.
+    pub runs: usize,
+    /// Those of them that are stored.
+    pub done: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Task {
+    /// An index into the manifest's cells.
+    cell: usize,
+    key: RunKey,
+}
+
+/// Cells with the same key replay the same candidates.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct TimelineKey {
+    dataset: usize,
+    protocol: Protocol,
+    repeats: Repeats,
+    flaky: Flaky,
+}
+
+impl TimelineKey {
+    fn of(cell: &Cell) -> Self {
+        let settings = cell.settings;
+        Self {
+            dataset: cell.dataset,
+            protocol: settings.protocol,
+            repeats: settings.repeats,
+            flaky: settings.flaky,
+        }
+    }
+}
+
+impl Experiment {
+    /// The shard's progress with each of the manifest's cells.
+    pub fn progress(&self, runs: &Runs, shard: Shard) -> Vec<Progress> {
+        let mut progress = vec![Progress::default(); self.manifest.cells.len()];
+        for task in self.tasks(shard) {
+            progress[task.cell].runs += 1;
+            progress[task.cell].done += usize::from(runs.has(task.key));
+        }
+        progress
+    }
+
+    /// Runs the shard's missing runs into `folder`, on rayon's threads. A run that fails stops no
+    /// other.
+    pub fn execute(&self, folder: &Folder, shard: Shard) -> Result<Outcome> {
+        self.execute_observed(folder, shard, &Silent)
+    }
+
+    /// As [`Experiment::execute`], and tells `observer` of each run as it ends.
+    pub fn execute_observed(
+        &self,
+        folder: &Folder,
+        shard: Shard,
+        observer: &dyn Observer,
+    ) -> Result<Outcome> {
+        folder.claim(&self.manifest)?;
+        let stored = folder.runs()?;
+        let mut tasks = self.tasks(shard);
+        let planned = tasks.len();
+        tasks.retain(|task| !stored.has(task.key));
+        let already_done = planned - tasks.len();
+        if tasks.is_empty() {
+            return Ok(Outcome {
+                already_done,
+                ..Outcome::default()
+            });
+        }
+        // Seed by seed, each stretch of the work is like the rest, so the time left can be guessed.
+        tasks.sort_by_key(|task| task.key.seed);
+
+        let queue = Queue {
+            experiment: self,
+            timelines: self.timelines(&tasks)?,
+            writer: folder.run_writer()?,
+            observer,
+            tasks: &tasks,
+            next: AtomicUsize::new(0),
+            failed: AtomicUsize::new(0),
+            failures: Mutex::default(),
+            write_error: OnceLock::new(),
+        };
+        observer.notify(Event::SweepStarted { runs: tasks.len() });
+        // All threads take from one queue, so none idles while a slow run waits.
+        rayon::broadcast(|_| queue.work());
+        observer.notify(Event::SweepEnded);
+
+        if let Some(error) = queue.write_error.into_inner() {
+            return Err(Error::SweepStopped(error.into()));
+        }
+        queue.writer.finish()?;
+        let failed = queue.failed.into_inner();
+        let failures = queue
+            .failures
+            .into_inner()
+            .expect("nothing panics under this lock");
+        Ok(Outcome {
+            already_done,
+            ran: tasks.len() - failed,
+            failed,
+            failures: failures.into_values().collect(),
+        })
+    }
+
+    /// The runs are dealt out like cards, so each shard gets its share of every cell, slow or fast.
+    fn tasks(&self, shard: Shard) -> Vec<Task> {
+        // Like agents stand together, so that cells of few seeds are spread evenly too.
+        let cells = self
+            .manifest
+            .cells
+            .iter()
+            .enumerate()
+            .sorted_by_key(|(_, cell)| (cell.dataset, &cell.spec));
+        let tasks =
+            cells.flat_map(|(index, cell)| cell.keys().map(move |key| Task { cell: index, key }));
+        // Two data sets that are the same file share their runs.
+        shard.share_of(tasks.unique_by(|task| task.key)).collect()
+    }
+
+    fn timelines(&self, tasks: &[Task]) -> Result<HashMap<TimelineKey, Timeline<'_>>> {
+        let cells = tasks.iter().map(|task| &self.manifest.cells[task.cell]);
+        let one_of_each = cells.unique_by(|cell| TimelineKey::of(cell)).collect_vec();
+        let timelines = one_of_each.into_par_iter().map(|cell| {
+            let timeline = Timeline::new(&self.datasets[cell.dataset].history, &cell.settings)?;
+            Ok((TimelineKey::of(cell), timeline))
+        });
+        timelines.collect()
+    }
+}
+
+/// What the threads of a sweep share.
+struct Queue<'a> {
+    experiment: &'a Experiment,
+    timelines: HashMap<TimelineKey, Timeline<'a>>,
+    writer: RunWriter,
+    observer: &'a dyn Observer,
+    tasks: &'a [Task],
+    next: AtomicUsize,
+    failed: AtomicUsize,
+    /// By cell.
+    failures: Mutex<BTreeMap<usize, FailedRun>>,
+    /// Once a run cannot be stored, no further one starts.
+    write_error: OnceLock<Error>,
+}
+
+impl Queue<'_> {
+    fn work(&self) {
+        while self.write_error.get().is_none() {
+            let Some(&task) = self.tasks.get(self.next.fetch_add(1, Ordering::Relaxed)) else {
+                return;
+            };
+            match self.run(task) {
+                Ok(run) => self.store(task, &run),
+                Err(error) => self.note_failure(task, error),
+            }
+            self.observer.notify(Event::RunEnded);
+        }
+    }
+
+    fn run(&self, task: Task) -> Result<Run> {
+        let start = Instant::now();
+        let cell = &self.experiment.manifest.cells[task.cell];
+        let timeline = &self.timelines[&TimelineKey::of(cell)];
+        let scores = panics::catch(|| match &self.experiment.factories[task.cell] {
+            Some(factory) => {
+                Replay::new(timeline, cell.settings, factory.prioritizer(task.key.seed)).run()
+            }
+            None => Ok(oracle(timeline, cell.settings.budget)),
+        });
+        let scores = scores.map_err(Error::Panic)??;
+        Ok(Run {
+            seconds: start.elapsed().as_secs_f64(),
+            scores,
+        })
+    }
+
+    fn store(&self, task: Task, run: &Run) {
+        if let Err(error) = self.writer.append(task.key, run) {
+            self.write_error.get_or_init(|| error);
+        }
+    }
+
+    fn note_failure(&self, task: Task, error: Error) {
+        self.failed.fetch_add(1, Ordering::Relaxed);
+        let mut failures = self
+            .failures
+            .lock()
+            .expect("nothing panics under this lock");
+        failures.entry(task.cell).or_insert_with(|| {
+            let manifest = &self.experiment.manifest;
+            let description = manifest.describe(&manifest.cells[task.cell]);
+            let seed = task.key.seed;
+            self.observer.notify(Event::RunFailed {
+                cell: &description,
+                seed,
+                error: &error,
+            });
+            FailedRun {
+                cell: task.cell,
+                seed,
+                error,
+            }
+        });
     }
 }

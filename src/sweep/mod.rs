@@ -1,13 +1,19 @@
 //! From a YAML file to a checked list of runs, and from there, in parallel, into the store.
 
+mod agents;
+mod datasets;
 mod execute;
+mod experiment;
 mod file;
-mod locate;
-mod plan;
+mod limits;
 mod schema;
+mod settings;
+mod shard;
 mod yaml;
 
-pub use execute::{Outcome, Shard};
-pub use file::{DatasetChoice, Origin, Sweep};
-pub use plan::Experiment;
+pub use datasets::{DatasetChoice, DatasetOrigin};
+pub use execute::{FailedRun, Outcome, Progress};
+pub use experiment::Experiment;
+pub use file::Sweep;
 pub use schema::json_schema;
+pub use shard::Shard;

@@ -1,92 +1,160 @@
-//! The JSON Schema of sweep files, for editors. It is made from the registry, so it knows a caller's own agents.
+//! The JSON Schema of sweep files, for editors.
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
-use super::file::{KEYS, MOST_RUNS};
+use super::limits::MAX_RUNS;
 use crate::agents::{Kind, Param, Registry};
-use crate::history::{Catalog, HISTORY_FIELDS, Unit};
+use crate::history::file::HISTORY_FIELDS;
+use crate::history::{Catalog, Unit};
 use crate::replay::{Flaky, Metric, Protocol, Repeats, Reveal};
+use crate::word::Word;
 
+/// The schema of sweep files. It is made from `registry`, so it knows a caller's own agents.
 pub fn json_schema(registry: &Registry, catalog: &Catalog) -> Value {
-    let text = |description: &str| json!({"type": "string", "description": description});
-    let words = |words: &[&str], description: &str| one_or_list(json!({"enum": words}), description);
-    let headings: Map<String, Value> =
-        HISTORY_FIELDS.iter().map(|field| (field.name.to_owned(), json!({"type": "string"}))).collect();
-    let columns = json!({"type": "object", "description": "Your own headings, by our \
-        names", "properties": headings, "additionalProperties": false});
-    let dataset = json!({"anyOf": [
-        {"enum": catalog.names().collect::<Vec<_>>()},
-        {"type": "string", "pattern": "[./]"},
-        {"type": "object", "additionalProperties": false, "properties": {
-            "name": text("The name in reports; without a path, a catalog name"),
-            "path": text("A history, relative to this file"),
-            "changes": text("A table of changed files, relative to this file"),
-            "columns": columns,
-            "unit": {"enum": Unit::WORDS, "description": "The unit of the durations"},
-        }},
-    ]});
-    let budget = json!({"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 1}, {"type": "string", "pattern": "^[0-9]"}]});
     let agent = json!({"$ref": "#/definitions/agent"});
-    // In the order of `KEYS`.
-    let properties: [Value; KEYS.len()] = [
-        text("The sweep's name; by default the file's"),
-        text("Shown at the top of the report"),
-        one_or_list(dataset, "Catalog names, or histories of your own"),
-        columns,
-        words(Protocol::WORDS, "strict (default) has no leaks; paper replays as the RETECS code does"),
-        words(Reveal::WORDS, "Whose verdicts an agent learns; scheduled by default"),
-        words(Repeats::WORDS, "Which verdict counts when a test repeats in a cycle; any by default"),
-        words(Flaky::WORDS, "What a flaky row counts as; pass by default"),
-        one_or_list(budget, "A share of each cycle's time (0.5 by default), or a duration such as 10m"),
-        json!({"type": "integer", "minimum": 1, "maximum": MOST_RUNS, "description": "Repetitions of each cell; \
-            30 by default"}),
-        one_or_list(agent.clone(), "Names, or blocks whose lists multiply"),
-        words(Metric::WORDS, "The metrics that get tables; the first leads the report"),
-        agent,
-    ];
+    let budget = json!({"anyOf": [
+        {"type": "number", "exclusiveMinimum": 0, "maximum": 1},
+        {"type": "string", "pattern": "^[0-9]"},
+    ]});
+    let properties = json!({
+        "name": text("The sweep's name; by default the file's"),
+        "description": text("Shown at the top of the report"),
+        "datasets": one_or_list(dataset_schema(catalog), "Catalog names, or histories of your own"),
+        "columns": columns_schema(),
+        "protocol": words::<Protocol>(
+            "strict (default) has no leaks; paper replays as the RETECS code does"
+        ),
+        "feedback": words::<Reveal>("Whose verdicts an agent learns; scheduled by default"),
+        "repeats": words::<Repeats>(
+            "Which verdict counts when a test repeats in a cycle; any by default"
+        ),
+        "flaky": words::<Flaky>("What a flaky row counts as; pass by default"),
+        "budget": one_or_list(
+            budget,
+            "A share of each cycle's time (0.5 by default), or a duration such as 10m"
+        ),
+        "seeds": {
+            "type": "integer",
+            "minimum": 1,
+            "maximum": MAX_RUNS,
+            "description": "Repetitions of each cell; 30 by default",
+        },
+        "agents": one_or_list(agent.clone(), "Names, or blocks whose lists multiply"),
+        "metrics": words::<Metric>("The metrics that get tables; the first leads the report"),
+        "baseline": agent,
+    });
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "retecs sweep",
         "type": "object",
         "required": ["datasets", "agents"],
         "additionalProperties": false,
-        "properties": KEYS.iter().map(|key| key.to_string()).zip(properties).collect::<Map<_, _>>(),
+        "properties": properties,
         "definitions": {"agent": agent_schema(registry)},
     })
 }
 
+fn text(description: &str) -> Value {
+    json!({"type": "string", "description": description})
+}
+
+fn words<T: Word>(description: &str) -> Value {
+    one_or_list(json!({"enum": T::WORDS}), description)
+}
+
 fn one_or_list(one: Value, description: &str) -> Value {
-    json!({"description": description, "anyOf": [one, {"type": "array", "minItems": 1, "items": one}]})
+    let list = json!({"type": "array", "minItems": 1, "items": one});
+    json!({"description": description, "anyOf": [one, list]})
+}
+
+fn columns_schema() -> Value {
+    let headings = HISTORY_FIELDS.map(|field| (field.name.to_owned(), json!({"type": "string"})));
+    json!({
+        "type": "object",
+        "description": "Your own headings, by our names",
+        "properties": Map::from_iter(headings),
+        "additionalProperties": false,
+    })
+}
+
+fn dataset_schema(catalog: &Catalog) -> Value {
+    let features = one_or_list(
+        json!({"type": "string"}),
+        "Headings of columns with numbers that are known before each test runs",
+    );
+    json!({"anyOf": [
+        {"enum": catalog.names().collect_vec()},
+        {"type": "string", "pattern": "[./]"},
+        {"type": "object", "additionalProperties": false, "properties": {
+            "name": text("The name in reports; without a path, a catalog name"),
+            "path": text("A history, relative to this file"),
+            "changes": text("A table of changed files, relative to this file"),
+            "columns": columns_schema(),
+            "features": features,
+            "unit": {"enum": Unit::WORDS, "description": "The unit of the durations"},
+        }},
+    ]})
 }
 
 fn agent_schema(registry: &Registry) -> Value {
-    let agents = json!({"enum": registry.agents().iter().map(|agent| agent.name).collect::<Vec<_>>()});
-    let rewards = json!({"enum": registry.rewards().iter().map(|reward| reward.name).collect::<Vec<_>>()});
-    let owners = registry
+    let agents = registry
         .agents()
         .iter()
-        .map(|agent| (agent.name, &agent.params))
-        .chain(registry.rewards().iter().map(|reward| (reward.name, &reward.params)));
+        .map(|agent| (agent.name, &agent.params));
+    let rewards = registry
+        .rewards()
+        .iter()
+        .map(|reward| (reward.name, &reward.params));
+    let agent_names = json!({"enum": agents.clone().map(|(name, _)| name).collect_vec()});
+    let reward_names = json!({"enum": rewards.clone().map(|(name, _)| name).collect_vec()});
+
     // Several agents may take a parameter of one name, each with its own range.
-    let mut uses: BTreeMap<&str, (Vec<Value>, Vec<String>)> = BTreeMap::new();
-    for (owner, param) in owners.flat_map(|(owner, params)| params.iter().map(move |param| (owner, param))) {
-        let (schemas, notes) = uses.entry(param.name).or_default();
-        schemas.extend(Some(value_schema(param)).filter(|schema| !schemas.contains(schema)));
-        notes.push(format!(
-            "{owner}: {}{}",
-            param.help,
-            param.default.as_ref().map(|default| format!(" (default {default})")).unwrap_or_default()
-        ));
+    let mut uses: BTreeMap<&str, Vec<(&str, &Param)>> = BTreeMap::new();
+    for (owner, params) in agents.chain(rewards) {
+        for param in params {
+            uses.entry(param.name).or_default().push((owner, param));
+        }
     }
-    let mut properties: Map<String, Value> = uses
-        .into_iter()
-        .map(|(name, (schemas, notes))| (name.to_owned(), one_or_list(json!({"anyOf": schemas}), &notes.join("\n"))))
-        .collect();
-    properties.insert("type".into(), one_or_list(agents.clone(), "The agent"));
-    properties.insert("reward".into(), one_or_list(rewards, "For agents that learn from one; tcfail by default"));
-    json!({"anyOf": [agents, {"type": "object", "required": ["type"], "additionalProperties": false, "properties": properties}]})
+    let mut properties = Map::new();
+    for (name, uses) in uses {
+        let schemas = uses
+            .iter()
+            .map(|(_, param)| value_schema(param))
+            .unique()
+            .collect_vec();
+        let description = uses
+            .iter()
+            .map(|(owner, param)| describe(owner, param))
+            .join("\n");
+        properties.insert(
+            name.to_owned(),
+            one_or_list(json!({"anyOf": schemas}), &description),
+        );
+    }
+    properties.insert("type".into(), one_or_list(agent_names.clone(), "The agent"));
+    let reward = one_or_list(
+        reward_names,
+        "For agents that learn from one; tcfail by default",
+    );
+    properties.insert("reward".into(), reward);
+
+    let block = json!({
+        "type": "object",
+        "required": ["type"],
+        "additionalProperties": false,
+        "properties": properties,
+    });
+    json!({"anyOf": [agent_names, block]})
+}
+
+fn describe(owner: &str, param: &Param) -> String {
+    match &param.default {
+        Some(default) => format!("{owner}: {} (default {default})", param.help),
+        None => format!("{owner}: {}", param.help),
+    }
 }
 
 fn value_schema(param: &Param) -> Value {
@@ -95,7 +163,22 @@ fn value_schema(param: &Param) -> Value {
         Kind::Number { min, max } => json!({"type": "number", "minimum": min, "maximum": max}),
         Kind::Flag => json!({"type": "boolean"}),
         Kind::Word(words) => json!({"enum": words}),
-        Kind::Layers => json!({"type": ["integer", "string"], "minimum": 1, "pattern": "^[0-9]+(x[0-9]+)*$"}),
+        Kind::Layers => {
+            json!({"type": ["integer", "string"], "minimum": 1, "pattern": "^[0-9]+(x[0-9]+)*$"})
+        }
         Kind::File => json!({"type": "string"}),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::sweep::file::KEYS;
+
+    #[test]
+    fn it_has_exactly_the_keys_that_a_sweep_file_takes() {
+        let schema = json_schema(&Registry::default(), &Catalog::new("", true));
+        let keys = schema["properties"].as_object().unwrap().keys();
+        assert!(keys.sorted().eq(KEYS.into_iter().sorted()));
     }
 }

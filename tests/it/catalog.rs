@@ -14,8 +14,11 @@ fn serve() -> String {
     let address = format!("http://{}", listener.local_addr().unwrap());
     std::thread::spawn(move || {
         for mut stream in listener.incoming().take(8).map(Result::unwrap) {
-            let request: Vec<String> =
-                BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty()).collect();
+            let request: Vec<String> = BufReader::new(&stream)
+                .lines()
+                .map(Result::unwrap)
+                .take_while(|line| !line.is_empty())
+                .collect();
             let (status, body) = match request[0].split(' ').nth(1).unwrap() {
                 "/good" => ("200 OK", BODY.to_owned()),
                 "/cut" => ("200 OK", BODY[..10].to_owned()),
@@ -34,11 +37,16 @@ fn serve() -> String {
 
 fn online(sandbox: &Sandbox, paths: &[&str], bytes: usize, arguments: &str) -> Output {
     let server = serve();
-    let urls: Vec<String> = paths.iter().map(|path| format!("{server}/{path}")).collect();
+    let urls: Vec<String> = paths
+        .iter()
+        .map(|path| format!("{server}/{path}"))
+        .collect();
     let sha256 = hex::encode(Sha256::digest(BODY));
     sandbox.write(
         "catalog.yaml",
-        format!("- {{name: tiny, file: tiny.csv, bytes: {bytes}, sha256: '{sha256}', urls: {urls:?}}}"),
+        format!(
+            "- {{name: tiny, file: tiny.csv, bytes: {bytes}, sha256: '{sha256}', urls: {urls:?}}}"
+        ),
     );
     Output::of(
         sandbox
@@ -53,28 +61,51 @@ fn online(sandbox: &Sandbox, paths: &[&str], bytes: usize, arguments: &str) -> O
 #[test]
 fn a_download_goes_on_to_the_next_address_and_is_then_found_in_the_cache() {
     let sandbox = Sandbox::new();
-    online(&sandbox, &["missing", "cut", "changed", "good"], BODY.len(), "data inspect tiny").ok().says(&["rows 2"]);
+    online(
+        &sandbox,
+        &["missing", "cut", "changed", "good"],
+        BODY.len(),
+        "data inspect tiny",
+    )
+    .ok()
+    .says(&["rows 2"]);
     assert_eq!(sandbox.read("cache/datasets/tiny.csv"), BODY);
-    online(&sandbox, &["missing"], BODY.len(), "data inspect tiny --offline").ok();
-    online(&sandbox, &["missing"], BODY.len(), "data list").ok().says(&["tiny cache"]);
+    online(
+        &sandbox,
+        &["missing"],
+        BODY.len(),
+        "data inspect tiny --offline",
+    )
+    .ok();
+    online(&sandbox, &["missing"], BODY.len(), "data list")
+        .ok()
+        .says(&["tiny cache"]);
 }
 
 #[test]
 fn a_failed_download_names_each_cause_and_leaves_no_file() {
     let sandbox = Sandbox::new();
-    let output = online(&sandbox, &["missing", "cut", "changed"], BODY.len(), "data fetch tiny").says(&[
-        "404",
-        "/cut:",
-        "the checksum is",
-    ]);
+    let output = online(
+        &sandbox,
+        &["missing", "cut", "changed"],
+        BODY.len(),
+        "data fetch tiny",
+    )
+    .says(&["404", "/cut:", "the checksum is"]);
     assert_eq!(output.code, Some(1));
-    assert_eq!(std::fs::read_dir(sandbox.path("cache/datasets")).unwrap().count(), 0);
+    assert_eq!(
+        std::fs::read_dir(sandbox.path("cache/datasets"))
+            .unwrap()
+            .count(),
+        0
+    );
 }
 
 #[test]
 fn a_large_set_is_downloaded_only_when_asked_for() {
     let sandbox = Sandbox::new();
-    online(&sandbox, &["good"], 2_000_000_000, "data inspect tiny").refused(&["retecs data fetch tiny"]);
+    online(&sandbox, &["good"], 2_000_000_000, "data inspect tiny")
+        .refused(&["retecs data fetch tiny"]);
     online(&sandbox, &["good"], 2_000_000_000, "data fetch tiny").ok();
 }
 
@@ -82,10 +113,18 @@ fn a_large_set_is_downloaded_only_when_asked_for() {
 fn the_data_folder_comes_first_and_other_bytes_do_not_pass_under_a_catalog_name() {
     let sandbox = Sandbox::new();
     sandbox.write("data/tiny.csv", BODY);
-    online(&sandbox, &["missing"], BODY.len(), "data fetch tiny").ok().says(&["data/tiny.csv"]);
+    online(&sandbox, &["missing"], BODY.len(), "data fetch tiny")
+        .ok()
+        .says(&["data/tiny.csv"]);
     sandbox.write("data/iofrol.csv", BODY);
-    sandbox.run("data inspect iofrol").refused(&["not the published iofrol"]);
+    sandbox
+        .run("data inspect iofrol")
+        .refused(&["not the published iofrol"]);
     sandbox.run("data inspect data/iofrol.csv").ok();
-    sandbox.run("data fetch paintcontrol").refused(&["downloads are off"]);
-    sandbox.run("data fetch paintcontrl").refused(&["the nearest is `paintcontrol`"]);
+    sandbox
+        .run("data fetch paintcontrol")
+        .refused(&["downloads are off"]);
+    sandbox
+        .run("data fetch paintcontrl")
+        .refused(&["the nearest is `paintcontrol`"]);
 }

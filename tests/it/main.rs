@@ -1,6 +1,7 @@
 //! One test program, so that the dependencies are linked once.
 //!
-//! Tests that need real data or other programs are marked `ignore`; `.ci/run` provides for them and runs them.
+//! Tests that need real data or other programs are marked `ignore`; `.ci/run` provides for
+//! them and runs them.
 
 mod agents;
 mod browser;
@@ -14,12 +15,12 @@ mod leaks;
 mod limits;
 mod order;
 mod parsers;
+mod prioritizer;
 mod real_data;
 mod replay;
 mod reports;
 mod reproduce;
 mod runners;
-mod statistics;
 mod stored;
 mod support;
 mod sweep_files;

@@ -1,12 +1,16 @@
 //! Tests on third-party files. Those in `published` can be downloaded; the others must be at hand.
 
 use retecs::history::{Catalog, Counts, Dataset};
-use retecs::replay::{Metric, Protocol, Settings};
+use retecs::replay::{Budget, Metric, Protocol, Settings};
+use retecs::report::stats::MeanVariance;
 
 use crate::support::*;
 
 fn catalog() -> Catalog {
-    Catalog::new(std::env::var("RETECS_DATA_DIR").unwrap_or("datasets".to_owned()), true)
+    Catalog::new(
+        std::env::var("RETECS_DATA_DIR").unwrap_or("datasets".to_owned()),
+        true,
+    )
 }
 
 fn load(name: &str) -> Dataset {
@@ -15,7 +19,11 @@ fn load(name: &str) -> Dataset {
 
 fn assert_counts(names: &[&str]) {
     for name in names {
-        assert_eq!(Some(Counts::of(&load(name).history)), catalog().entry(name).unwrap().counts, "{name}");
+        assert_eq!(
+            Some(Counts::of(&load(name).history)),
+            catalog().entry(name).unwrap().counts,
+            "{name}"
+        );
     }
 }
 
@@ -24,9 +32,16 @@ fn assert_forecast_leads(names: &[&str]) {
         let napfd = |agent| mean(&means(&data, Settings::default(), agent, 10, Metric::Napfd));
         let (ours, best_rival) = (
             napfd("forecast"),
-            ["sort", "decayed", "recent", "rocket", "changed"].map(napfd).into_iter().fold(0.0, f64::max),
+            ["sort", "decayed", "recent", "rocket", "changed"]
+                .map(napfd)
+                .into_iter()
+                .fold(0.0, f64::max),
         );
-        assert!(ours > best_rival - 0.01, "{}: {ours} against {best_rival}", data.name);
+        assert!(
+            ours > best_rival - 0.01,
+            "{}: {ours} against {best_rival}",
+            data.name
+        );
     }
 }
 
@@ -36,7 +51,21 @@ mod published {
     const NAMES: [&str; 4] = ["paintcontrol", "iofrol", "druid", "deeplearning4j"];
 
     fn paper() -> Settings {
-        Settings { protocol: Protocol::Paper, ..Settings::default() }
+        Settings {
+            protocol: Protocol::Paper,
+            ..Settings::default()
+        }
+    }
+
+    /// Within 3 standard errors of the difference, plus 0.005. `variance` is that of `theirs`.
+    fn assert_agrees(ours: &[f64], theirs: f64, variance: f64, case: &impl std::fmt::Debug) {
+        let own_variance = MeanVariance::of_independent(ours).unwrap().variance;
+        let tolerance = 3.0 * (variance + own_variance).sqrt() + 0.005;
+        let ours = mean(ours);
+        assert!(
+            (ours - theirs).abs() <= tolerance,
+            "{ours} is not within {tolerance} of {case:?}"
+        );
     }
 
     #[test]
@@ -48,12 +77,19 @@ mod published {
     #[test]
     #[ignore = "needs real data"]
     fn sort_and_weight_equal_the_released_code_on_every_cycle() {
-        let reference = table(&project("experiments/paper/reference/released-code-cycles.csv"));
-        for (name, agent) in
-            [("paintcontrol", "sort"), ("paintcontrol", "weight"), ("iofrol", "sort"), ("iofrol", "weight")]
-        {
-            let expected: Vec<_> =
-                reference.iter().filter(|row| row["dataset"] == name && row["agent"] == agent).collect();
+        let reference = table(&project(
+            "experiments/paper/reference/released-code-cycles.csv",
+        ));
+        for (name, agent) in [
+            ("paintcontrol", "sort"),
+            ("paintcontrol", "weight"),
+            ("iofrol", "sort"),
+            ("iofrol", "weight"),
+        ] {
+            let expected: Vec<_> = reference
+                .iter()
+                .filter(|row| row["dataset"] == name && row["agent"] == agent)
+                .collect();
             let ours = scores(&load(name), paper(), agent, 0).cycles;
             assert_eq!(ours.len(), expected.len());
             for (score, row) in ours.iter().zip(expected) {
@@ -62,7 +98,11 @@ mod published {
                     [row["failures"].as_str(), &row["detected"]],
                     "{row:?}"
                 );
-                assert_near(score.napfd().unwrap_or(-1.0), row["napfd"].parse().unwrap_or(-1.0), 1e-9);
+                assert_near(
+                    score.napfd().unwrap_or(-1.0),
+                    row["napfd"].parse().unwrap_or(-1.0),
+                    1e-9,
+                );
             }
         }
     }
@@ -70,24 +110,51 @@ mod published {
     #[test]
     #[ignore = "needs real data"]
     fn every_mean_agrees_with_the_released_code() {
-        let reference = table(&project("experiments/paper/reference/released-code-means.csv"));
+        let reference = table(&project(
+            "experiments/paper/reference/released-code-means.csv",
+        ));
         assert_eq!(reference.len(), 18);
         for row in reference {
-            let [seeds, napfd, sd] = ["seeds", "napfd", "sd"].map(|column| row[column].parse::<f64>().unwrap());
+            let [seeds, napfd, sd] =
+                ["seeds", "napfd", "sd"].map(|column| row[column].parse::<f64>().unwrap());
             let agent = if row["reward"].is_empty() {
                 row["agent"].clone()
             } else {
                 format!("{} reward={}", row["agent"], row["reward"])
             };
             let is_slow = row["agent"] == "network" && row["reward"] != "tcfail";
-            let ours = means(&load(&row["dataset"]), paper(), &agent, if is_slow { 3 } else { 30 }, Metric::Napfd);
-            let own_variance = retecs::report::stats::Spread::of_independent(&ours).unwrap().variance;
-            let tolerance = 3.0 * (sd * sd / seeds + own_variance).sqrt() + 0.005;
-            assert!(
-                (mean(&ours) - napfd).abs() <= tolerance,
-                "{agent} on {}: {} is not within {tolerance} of {napfd}",
-                row["dataset"],
-                mean(&ours)
+            let ours = means(
+                &load(&row["dataset"]),
+                paper(),
+                &agent,
+                if is_slow { 3 } else { 30 },
+                Metric::Napfd,
+            );
+            assert_agrees(&ours, napfd, sd * sd / seeds, &row);
+        }
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
+    fn the_network_agrees_with_the_released_code_under_other_settings() {
+        let reference = table(&project(
+            "experiments/paper/reference/released-code-settings.csv",
+        ));
+        assert_eq!(reference.len(), 6);
+        let data = load("paintcontrol");
+        for row in reference {
+            let [budget, seeds, napfd, sd] = ["budget", "seeds", "napfd", "sd"]
+                .map(|column| row[column].parse::<f64>().unwrap());
+            let settings = Settings {
+                budget: Budget::Share(budget),
+                ..paper()
+            };
+            let agent = format!("network history={}", row["history"]);
+            assert_agrees(
+                &means(&data, settings, &agent, 30, Metric::Napfd),
+                napfd,
+                sd * sd / seeds,
+                &row,
             );
         }
     }
@@ -129,7 +196,12 @@ mod reports {
         assert!(!expected.is_empty());
         for known in expected {
             let sandbox = Sandbox::new();
-            sandbox.run(&format!("import '{}' --history h.csv --cycle 1", folder.join(&known["file"]).display())).ok();
+            sandbox
+                .run(&format!(
+                    "import '{}' --history h.csv --cycle 1",
+                    folder.join(&known["file"]).display()
+                ))
+                .ok();
             let rows = sandbox.table("h.csv");
             let count = |verdict: &str| rows.iter().filter(|row| row["verdict"] == verdict).count();
             assert_eq!(

@@ -1,34 +1,13 @@
-use rand::{RngExt, SeedableRng};
+use retecs::Word;
+use retecs::history::{Dataset, HistoryBuilder, Verdict};
 use retecs::replay::*;
 
 use crate::support::*;
 
 fn at(share: f64) -> Settings {
-    Settings { budget: Budget::Share(share), ..Settings::default() }
-}
-
-#[test]
-fn the_scheduler_takes_in_order_all_that_still_fit_and_no_more() {
-    let mut rng = Rng::seed_from_u64(1);
-    for _ in 0..500 {
-        let count = rng.random_range(0..40);
-        let values = [f64::NEG_INFINITY, -2.5, -0.0, 0.0, 1e-300, 3.0, f64::INFINITY];
-        let priorities: Vec<f64> = (0..count).map(|_| values[rng.random_range(0..values.len())]).collect();
-        let durations: Vec<f64> = (0..count).map(|_| f64::from(rng.random_range(0..9))).collect();
-        let budget = f64::from(rng.random_range(0..60));
-
-        let order = descending(&priorities, |index| index as u32);
-        let mut expected: Vec<usize> = (0..count).collect();
-        expected.sort_by(|&a, &b| priorities[b].partial_cmp(&priorities[a]).unwrap());
-        assert_eq!(order, expected);
-
-        let taken = schedule(&order, |index| durations[index], budget);
-        assert_eq!(taken, order.iter().copied().filter(|index| taken.contains(index)).collect::<Vec<_>>());
-        let mut used = 0.0;
-        for index in order {
-            assert_eq!(taken.contains(&index), used + durations[index] <= budget);
-            used += if taken.contains(&index) { durations[index] } else { 0.0 };
-        }
+    Settings {
+        budget: Budget::Share(share),
+        ..Settings::default()
     }
 }
 
@@ -36,11 +15,29 @@ fn the_scheduler_takes_in_order_all_that_still_fit_and_no_more() {
 fn the_metrics_of_a_worked_cycle() {
     // Under `paper` the budget is 6 of 10, so `shortest` runs a, b and c.
     let data = dataset(&rows(&["d:4!", "d:4! c:3! b:2! a:1"]));
-    let settings = Settings { protocol: Protocol::Paper, ..at(0.6) };
+    let settings = Settings {
+        protocol: Protocol::Paper,
+        ..at(0.6)
+    };
     let score = scores(&data, settings, "shortest", 0).cycles[1];
-    let best = oracle(&Timeline::new(&data.history, &settings).unwrap(), settings.budget).cycles[1];
+    let best = oracle(
+        &Timeline::new(&data.history, &settings).unwrap(),
+        settings.budget,
+    )
+    .cycles[1];
     let napfd = 2.0 / 3.0 - 5.0 / 12.0 + 1.0 / 12.0;
-    let expected = [napfd, napfd, 2.0 / 3.0, 1.0, 1.0, (8.0 + 5.5) / 30.0, 2.0, 3.0, 0.6, 2.0 / 12.0];
+    let expected = [
+        napfd,
+        napfd,
+        2.0 / 3.0,
+        1.0,
+        1.0,
+        (8.0 + 5.5) / 30.0,
+        2.0,
+        3.0,
+        0.6,
+        2.0 / 12.0,
+    ];
     for (metric, expected) in Metric::ALL.iter().zip(expected) {
         assert_near(metric.of(&score, &best).unwrap(), expected, 1e-12);
     }
@@ -50,15 +47,28 @@ fn the_metrics_of_a_worked_cycle() {
 fn metrics_stay_in_range_and_no_order_beats_the_oracle() {
     for seed in 0..40 {
         let data = dataset(&random_rows(seed, 12, 15));
-        for (&protocol, share) in
-            Protocol::ALL.iter().flat_map(|protocol| [0.1, 0.5, 1.0].map(|share| (protocol, share)))
+        for (&protocol, share) in Protocol::ALL
+            .iter()
+            .flat_map(|protocol| [0.1, 0.5, 1.0].map(|share| (protocol, share)))
         {
-            let settings = Settings { protocol, ..at(share) };
-            let ceiling = oracle(&Timeline::new(&data.history, &settings).unwrap(), settings.budget);
-            for (score, best) in scores(&data, settings, "random", seed as u32).cycles.iter().zip(&ceiling.cycles) {
+            let settings = Settings {
+                protocol,
+                ..at(share)
+            };
+            let ceiling = oracle(
+                &Timeline::new(&data.history, &settings).unwrap(),
+                settings.budget,
+            );
+            for (score, best) in scores(&data, settings, "random", seed as u32)
+                .cycles
+                .iter()
+                .zip(&ceiling.cycles)
+            {
                 for metric in Metric::ALL.iter().filter(|metric| metric.is_share()) {
                     assert!(
-                        metric.of(score, best).is_none_or(|value| (-1e-12..=1.0).contains(&value)),
+                        metric
+                            .of(score, best)
+                            .is_none_or(|value| (-1e-12..=1.0).contains(&value)),
                         "{metric} of {score:?}"
                     );
                 }
@@ -66,7 +76,11 @@ fn metrics_stay_in_range_and_no_order_beats_the_oracle() {
                 if share == 1.0 && score.failures > 0 {
                     let (n, m) = (f64::from(score.candidates), f64::from(score.failures));
                     assert_eq!(score.scheduled, score.candidates);
-                    assert_near(score.napfd().unwrap(), 1.0 - score.rank_sum as f64 / (m * n) + 0.5 / n, 1e-12);
+                    assert_near(
+                        score.napfd().unwrap(),
+                        1.0 - score.rank_sum as f64 / (m * n) + 0.5 / n,
+                        1e-12,
+                    );
                 }
             }
         }
@@ -75,23 +89,26 @@ fn metrics_stay_in_range_and_no_order_beats_the_oracle() {
 
 /// The candidates of the last cycle.
 fn candidates(cycles: &[&str], settings: Settings) -> Vec<Candidate> {
-    let data = dataset(&rows(cycles));
-    let timeline = Timeline::new(&data.history, &settings).unwrap();
-    let mut replay = replay(&data, &timeline, settings, "shortest", 0);
-    for _ in 1..cycles.len() {
-        let plan = replay.plan().unwrap();
-        replay.reveal(&plan).unwrap();
-    }
-    replay.plan().unwrap();
-    replay.view().candidates.to_vec()
+    let history = history(&rows(cycles));
+    let shown = each_plan(&history, settings, prioritizer("shortest", 0), |_, plan| {
+        plan.candidates.tests.clone()
+    });
+    shown.last().unwrap().clone()
 }
 
 #[test]
 fn strict_estimates_durations_from_earlier_cycles_and_gives_new_tests_the_median() {
-    let durations =
-        |cycles: &[&str]| candidates(cycles, at(0.5)).iter().map(|candidate| candidate.duration).collect::<Vec<_>>();
+    let durations = |cycles: &[&str]| {
+        candidates(cycles, at(0.5))
+            .iter()
+            .map(|candidate| candidate.duration)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(durations(&["a:5 b:7"]), [1.0, 1.0]);
-    assert_eq!(durations(&["a:2 a:50 b:8", "new:99 b:1 a:1"]), [2.0, 8.0, 5.0]);
+    assert_eq!(
+        durations(&["a:2 a:50 b:8", "new:99 b:1 a:1"]),
+        [2.0, 8.0, 5.0]
+    );
 }
 
 #[test]
@@ -102,29 +119,75 @@ fn what_is_known_of_the_past_depends_on_the_protocol() {
             .map(|candidate| candidate.past.runs())
             .collect::<Vec<_>>()
     };
-    assert_eq!(runs(Settings { feedback: Reveal::All, ..at(0.5) }), [2, 2]);
-    assert_eq!(runs(Settings { protocol: Protocol::Paper, ..at(0.5) }), [2, 2, 3]);
+    assert_eq!(
+        runs(Settings {
+            feedback: Reveal::All,
+            ..at(0.5)
+        }),
+        [2, 2]
+    );
+    assert_eq!(
+        runs(Settings {
+            protocol: Protocol::Paper,
+            ..at(0.5)
+        }),
+        [2, 2, 3]
+    );
     assert_eq!(runs(at(0.4)), [1, 0]);
 }
 
 #[test]
 fn repeats_choose_the_verdict() {
     let data = dataset(&rows(&["a! a b b! c c! c"]));
-    let failures = [Repeats::Any, Repeats::First, Repeats::Last]
-        .map(|repeats| scores(&data, Settings { repeats, ..at(1.0) }, "random", 0).cycles[0].failures);
+    let failures = [Repeats::Any, Repeats::First, Repeats::Last].map(|repeats| {
+        scores(&data, Settings { repeats, ..at(1.0) }, "random", 0).cycles[0].failures
+    });
     assert_eq!(failures, [3, 1, 1]);
 }
 
 #[test]
+fn a_flaky_row_is_a_pass_unless_the_settings_make_it_a_failure() {
+    let mut builder = HistoryBuilder::default();
+    builder.push("1", "a", None, Verdict::Flaky);
+    builder.push("1", "b", None, Verdict::Pass);
+    let data = Dataset::new("synthetic", builder.finish());
+    for &protocol in Protocol::ALL {
+        let failures = [Flaky::Pass, Flaky::Fail].map(|flaky| {
+            scores(
+                &data,
+                Settings {
+                    protocol,
+                    flaky,
+                    ..at(1.0)
+                },
+                "random",
+                0,
+            )
+            .cycles[0]
+                .failures
+        });
+        assert_eq!(failures, [0, 1]);
+    }
+}
+
+#[test]
 fn a_lone_candidate_scores_zero_and_counts() {
-    assert_eq!(scores(&dataset(&rows(&["a!"])), at(0.5), "random", 0).cycles[0].napfd(), Some(0.0));
+    assert_eq!(
+        scores(&dataset(&rows(&["a!"])), at(0.5), "random", 0).cycles[0].napfd(),
+        Some(0.0)
+    );
 }
 
 #[test]
 fn the_rewards_follow_their_definitions() {
     let mut past = Past::default();
-    [true, false, false].into_iter().for_each(|failed| past.push(failed, None));
-    let candidate = Candidate { test: 0, duration: 1.0, last_run: None, past };
+    [true, false, false]
+        .into_iter()
+        .for_each(|failed| past.push(failed, None));
+    let candidate = Candidate {
+        past,
+        ..Candidate::default()
+    };
     let all = |rank: Option<usize>, detected: bool| {
         let execution = Execution {
             candidate: &candidate,
@@ -133,10 +196,16 @@ fn the_rewards_follow_their_definitions() {
             failures_before: usize::from(rank.is_some()),
             failures: 3,
         };
-        let windowed =
-            [None, Some(2)].map(|window| [rewards::hfc(&execution, window), rewards::aphf(&execution, window)]);
+        let windowed = [None, Some(2)].map(|window| {
+            [
+                rewards::hfc(&execution, window),
+                rewards::aphf(&execution, window),
+            ]
+        });
         [
-            [rewards::failcount, rewards::tcfail, rewards::timerank].map(|reward| reward(&execution)).to_vec(),
+            [rewards::failcount, rewards::tcfail, rewards::timerank]
+                .map(|reward| reward(&execution))
+                .to_vec(),
             windowed.concat(),
         ]
         .concat()

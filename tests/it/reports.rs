@@ -7,7 +7,11 @@ pub fn hostile_report() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("h.csv", csv(&random_rows(1, 20, 40)));
     let agents = "[sort, forecast, {type: decayed, decay: [0.2, 0.5, 0.75]}]";
-    sandbox.write("s.yaml", format!("{{name: '../{HOSTILE}', datasets: {{name: '{HOSTILE}', path: h.csv}}, budget: [0.2, 0.5], seeds: 3, agents: {agents}}}"));
+    let sweep = format!(
+        "{{name: '../{HOSTILE}', datasets: {{name: '{HOSTILE}', path: h.csv}}, \
+         budget: [0.2, 0.5], seeds: 3, agents: {agents}}}"
+    );
+    sandbox.write("s.yaml", sweep);
     sandbox.run("run s.yaml --out out").ok();
     sandbox
 }
@@ -18,31 +22,56 @@ fn names_stay_text_in_every_format() {
     let page = sandbox.read("out/report.html");
     assert!(page.contains("&lt;script&gt;alert(1)") && page.matches("<script>").count() == 1);
     assert!(
-        sandbox
-            .read("out/tables/napfd.md")
-            .contains(r"&lt;script&gt;alert(1)&lt;/script&gt; a\|b \*c\* \$x\_1 &amp; \\end{table}")
+        sandbox.read("out/tables/napfd.md").contains(
+            r"&lt;script&gt;alert(1)&lt;/script&gt; a\|b \*c\* \$x\_1 &amp; \\end{table}"
+        )
     );
     assert!(
-        sandbox.read("out/tables/napfd.tex").contains(r"a\textbar{}b {*}c{*} \$x\_1 \& \textbackslash{}end\{table\}")
+        sandbox
+            .read("out/tables/napfd.tex")
+            .contains(r"a\textbar{}b {*}c{*} \$x\_1 \& \textbackslash{}end\{table\}")
     );
-    assert_eq!(sandbox.table("out/summary.csv")[0]["dataset"], format!("'{HOSTILE}"));
-    assert_eq!(sandbox.table("out/tables/comparisons.csv")[0]["Data set"], format!("'{HOSTILE}"));
+    assert_eq!(
+        sandbox.table("out/summary.csv")[0]["dataset"],
+        format!("'{HOSTILE}")
+    );
+    assert_eq!(
+        sandbox.table("out/tables/comparisons.csv")[0]["Data set"],
+        format!("'{HOSTILE}")
+    );
     let svg = sandbox.read("out/charts/agents.svg");
     let mut reader = quick_xml::Reader::from_str(&svg);
     while reader.read_event().unwrap() != quick_xml::events::Event::Eof {}
     assert!(svg.contains("&lt;script&gt;"));
 
     sandbox.run("run s.yaml").ok();
-    assert_eq!(std::fs::read_dir(sandbox.path("retecs-out")).unwrap().count(), 1);
+    assert_eq!(
+        std::fs::read_dir(sandbox.path("retecs-out"))
+            .unwrap()
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn the_charts_follow_what_the_sweep_varies() {
     let sandbox = hostile_report();
-    for chart in ["agents", "learning", "blocks", "budget", "param-decay", "calibration"] {
-        assert!(sandbox.read(&format!("out/charts/{chart}.svg")).contains("</svg>"));
-        let png =
-            std::io::BufReader::new(std::fs::File::open(sandbox.path(&format!("out/charts/{chart}.png"))).unwrap());
+    for chart in [
+        "agents",
+        "learning",
+        "blocks",
+        "budget",
+        "param-decay",
+        "calibration",
+    ] {
+        assert!(
+            sandbox
+                .read(&format!("out/charts/{chart}.svg"))
+                .contains("</svg>")
+        );
+        let png = std::io::BufReader::new(
+            std::fs::File::open(sandbox.path(&format!("out/charts/{chart}.png"))).unwrap(),
+        );
         assert!(png::Decoder::new(png).read_info().unwrap().info().width > 1000);
     }
 }
@@ -51,15 +80,27 @@ fn the_charts_follow_what_the_sweep_varies() {
 fn tables_show_the_oracle_and_random_and_mark_the_best() {
     let sandbox = hostile_report();
     let table = sandbox.read("out/tables/napfd.md");
-    assert_eq!([" oracle ", " random ", "**0."].map(|part| table.matches(part).count()), [2, 2, 2]);
-    assert!(sandbox.read("out/tables/comparisons.md").contains("Holm-corrected"));
+    assert_eq!(
+        [" oracle ", " random ", "**0."].map(|part| table.matches(part).count()),
+        [2, 2, 2]
+    );
+    assert!(
+        sandbox
+            .read("out/tables/comparisons.md")
+            .contains("Holm-corrected")
+    );
 }
 
 #[test]
 fn report_rebuilds_everything_without_the_data() {
     let sandbox = hostile_report();
-    let files =
-        ["summary.csv", "report.html", "tables/napfd.tex", "charts/learning.svg"].map(|name| format!("out/{name}"));
+    let files = [
+        "summary.csv",
+        "report.html",
+        "tables/napfd.tex",
+        "charts/learning.svg",
+    ]
+    .map(|name| format!("out/{name}"));
     let before = files.clone().map(|name| sandbox.read(&name));
     files
         .iter()
@@ -72,12 +113,23 @@ fn report_rebuilds_everything_without_the_data() {
 
 #[test]
 fn odd_histories_get_a_report_without_nan() {
-    let odd: [&[&str]; 4] = [&["a! b"], &["a!", "a"], &["a b", "a b"], &["a:0! b:0!", "a:0! b:0!"]];
+    let odd: [&[&str]; 4] = [
+        &["a! b"],
+        &["a!", "a"],
+        &["a b", "a b"],
+        &["a:0! b:0!", "a:0! b:0!"],
+    ];
     for cycles in odd {
         let sandbox = Sandbox::new();
         sandbox.write("h.csv", csv(&rows(cycles)));
-        sandbox.write("s.yaml", "{datasets: h.csv, seeds: 2, agents: [sort, forecast]}");
-        for (command, out) in [("run s.yaml", "run"), ("compare h.csv --seeds 1", "compare")] {
+        sandbox.write(
+            "s.yaml",
+            "{datasets: h.csv, seeds: 2, agents: [sort, forecast]}",
+        );
+        for (command, out) in [
+            ("run s.yaml", "run"),
+            ("compare h.csv --seeds 1", "compare"),
+        ] {
             let printed = sandbox.run(&format!("{command} --out {out}")).ok().stdout;
             let all = printed + &sandbox.read(&format!("{out}/summary.csv"));
             assert!(!all.contains("NaN") && !all.contains("inf"), "{all}");

@@ -31,10 +31,24 @@ fn check(runner: Runner) {
         )
     };
     shell(runner.prepare, "").ok();
-    for (build, failing) in ["", "third", "second", "first second", "first"].into_iter().enumerate() {
+    for (build, failing) in ["", "third", "second", "first second", "first"]
+        .into_iter()
+        .enumerate()
+    {
         let run = shell(runner.run_all, failing);
-        assert_eq!(run.code == Some(0), failing.is_empty(), "{}{}", run.stdout, run.stderr);
-        sandbox.run(&format!("import report.xml --history h.csv --cycle {build}")).ok().says(&["Added 6 rows"]);
+        assert_eq!(
+            run.code == Some(0),
+            failing.is_empty(),
+            "{}{}",
+            run.stdout,
+            run.stderr
+        );
+        sandbox
+            .run(&format!(
+                "import report.xml --history h.csv --cycle {build}"
+            ))
+            .ok()
+            .says(&["Added 6 rows"]);
     }
     sandbox.write("tests.txt", shell(runner.list, "").ok().stdout);
     // Without durations every test counts alike, so half the budget is three tests on any machine.
@@ -42,17 +56,39 @@ fn check(runner: Runner) {
     sandbox.write("h.csv", untimed);
 
     let ran = |budget: &str, file: &str| {
-        let order =
-            format!("order --history h.csv --tests tests.txt --format {} {} {budget}", runner.suite, runner.options);
-        sandbox.write("order.txt", sandbox.run(&order).ok().says(&["6 of 6 names matched"]).stdout);
+        let order = format!(
+            "order --history h.csv --tests tests.txt --format {} {} {budget}",
+            runner.suite, runner.options
+        );
+        sandbox.write(
+            "order.txt",
+            sandbox
+                .run(&order)
+                .ok()
+                .says(&["6 of 6 names matched"])
+                .stdout,
+        );
         sandbox.write("order.txt", sandbox.read(file));
         shell(runner.run_ordered, "").ok();
-        sandbox.read("log").lines().map(str::to_owned).collect::<Vec<_>>()
+        sandbox
+            .read("log")
+            .lines()
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
     };
-    assert_eq!(ran("--budget 50%", "order.txt"), ["first", "second", "third"]);
+    assert_eq!(
+        ran("--budget 50%", "order.txt"),
+        ["first", "second", "third"]
+    );
     let all = ran("", "order.txt");
-    assert_eq!((&all[..3], all.len()), (&["first", "second", "third"].map(String::from)[..], 6));
-    assert_eq!(ran("--budget 50% --rest rest.txt", "rest.txt"), ["other"; 3]);
+    assert_eq!(
+        (&all[..3], all.len()),
+        (&["first", "second", "third"].map(String::from)[..], 6)
+    );
+    assert_eq!(
+        ran("--budget 50% --rest rest.txt", "rest.txt"),
+        ["other"; 3]
+    );
 }
 
 #[test]
@@ -74,8 +110,8 @@ fn nextest_runs_the_selection_in_order() {
     check(Runner {
         suite: "nextest",
         prepare: "mv Cargo.toml.in Cargo.toml",
-        run_all: "status=0; cargo nextest run --no-fail-fast || status=1; cp target/nextest/default/junit.xml \
-            report.xml; exit $status",
+        run_all: "status=0; cargo nextest run --no-fail-fast || status=1; \
+            cp target/nextest/default/junit.xml report.xml; exit $status",
         list: "cargo nextest list --color always",
         run_ordered: "cargo nextest run -j 1 --tool-config-file \"retecs:$PWD/order.txt\"",
         options: "",
@@ -90,8 +126,8 @@ fn ctest_runs_the_selection_in_order() {
         prepare: "cmake -S . -B build",
         run_all: "ctest --test-dir build --output-junit ../report.xml",
         list: "ctest --test-dir build -N",
-        run_ordered: "echo \"include([[$PWD/costs.cmake]])\" >> build/CTestTestfile.cmake; ctest --test-dir \
-            build --tests-from-file \"$PWD/order.txt\"",
+        run_ordered: "echo \"include([[$PWD/costs.cmake]])\" >> build/CTestTestfile.cmake; \
+            ctest --test-dir build --tests-from-file \"$PWD/order.txt\"",
         options: "--costs costs.cmake",
     });
 }

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use rand::{RngExt, SeedableRng};
 use retecs::agents::Registry;
 use retecs::history::{Dataset, History, HistoryBuilder, Verdict};
-use retecs::replay::{Metric, Replay, Rng, Scores, Settings, Timeline, oracle};
+use retecs::replay::{Metric, Plan, Prioritizer, Replay, Rng, Scores, Settings, Timeline, oracle};
 
 pub const RETECS: &str = env!("CARGO_BIN_EXE_retecs");
 
@@ -26,12 +26,25 @@ pub struct Output {
 
 impl Output {
     pub fn of(command: &mut Command, input: &str) -> Self {
-        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let started = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn();
         let mut child = started.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -43,9 +56,17 @@ impl Output {
     #[track_caller]
     pub fn says(self, parts: &[&str]) -> Self {
         // Long messages are wrapped.
-        let all = format!("{} {}", self.stdout, self.stderr).split_whitespace().collect::<Vec<_>>().join(" ");
+        let all = format!("{} {}", self.stdout, self.stderr)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         for part in parts {
-            assert!(all.contains(part), "`{part}` is not in:\n{}{}", self.stdout, self.stderr);
+            assert!(
+                all.contains(part),
+                "`{part}` is not in:\n{}{}",
+                self.stdout,
+                self.stderr
+            );
         }
         self
     }
@@ -82,17 +103,24 @@ impl Sandbox {
     }
 
     pub fn copy_in(&self, from: &Path) {
-        for entry in
-            walkdir::WalkDir::new(from).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file())
+        for entry in walkdir::WalkDir::new(from)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_type().is_file())
         {
-            self.write(entry.path().strip_prefix(from).unwrap().to_str().unwrap(), fs::read(entry.path()).unwrap());
+            self.write(
+                entry.path().strip_prefix(from).unwrap().to_str().unwrap(),
+                fs::read(entry.path()).unwrap(),
+            );
         }
     }
 
     /// `arguments` are split as a shell would.
     pub fn program(&self, program: &str, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path());
         command
             .env("RETECS_OFFLINE", "1")
             .env("RETECS_DATA_DIR", "data")
@@ -115,7 +143,11 @@ impl Sandbox {
 }
 
 pub fn table(path: &Path) -> Vec<HashMap<String, String>> {
-    csv::Reader::from_path(path).unwrap().deserialize().map(Result::unwrap).collect()
+    csv::Reader::from_path(path)
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
 }
 
 #[derive(Debug, Clone)]
@@ -129,13 +161,26 @@ pub struct Row {
 /// A cycle for each text, with `name:duration` for each row, and `!` after one that failed.
 pub fn rows(cycles: &[&str]) -> Vec<Row> {
     let row = |cycle: usize, word: &str| {
-        let (test, duration) = word.trim_end_matches('!').split_once(':').unwrap_or((word.trim_end_matches('!'), "1"));
-        Row { cycle, test: test.to_owned(), duration: duration.parse().unwrap(), failed: word.ends_with('!') }
+        let (test, duration) = word
+            .trim_end_matches('!')
+            .split_once(':')
+            .unwrap_or((word.trim_end_matches('!'), "1"));
+        Row {
+            cycle,
+            test: test.to_owned(),
+            duration: duration.parse().unwrap(),
+            failed: word.ends_with('!'),
+        }
     };
-    cycles.iter().enumerate().flat_map(|(cycle, text)| text.split(' ').map(move |word| row(cycle, word))).collect()
+    cycles
+        .iter()
+        .enumerate()
+        .flat_map(|(cycle, text)| text.split(' ').map(move |word| row(cycle, word)))
+        .collect()
 }
 
-/// Synthetic rows: tests come and go, repeat in a cycle, may take no time, and fail at rates of their own.
+/// Synthetic rows: tests come and go, repeat in a cycle, may take no time, and fail at rates
+/// of their own.
 pub fn random_rows(seed: u64, tests: usize, cycles: usize) -> Vec<Row> {
     let mut rng = Rng::seed_from_u64(seed);
     let mut rows = Vec::new();
@@ -161,7 +206,11 @@ pub fn history(rows: &[Row]) -> History {
             &row.cycle.to_string(),
             &row.test,
             Some(row.duration),
-            if row.failed { Verdict::Fail } else { Verdict::Pass },
+            if row.failed {
+                Verdict::Fail
+            } else {
+                Verdict::Pass
+            },
         );
     }
     builder.finish()
@@ -172,45 +221,98 @@ pub fn dataset(rows: &[Row]) -> Dataset {
 }
 
 pub fn csv(rows: &[Row]) -> String {
-    let lines =
-        rows.iter().map(|row| format!("{},{},{},{}\n", row.cycle, row.test, row.duration, u8::from(row.failed)));
+    let lines = rows.iter().map(|row| {
+        format!(
+            "{},{},{},{}\n",
+            row.cycle,
+            row.test,
+            row.duration,
+            u8::from(row.failed)
+        )
+    });
     format!("cycle,test,duration,verdict\n{}", lines.collect::<String>())
 }
 
-pub fn replay<'a>(dataset: &Dataset, timeline: &'a Timeline, settings: Settings, agent: &str, seed: u32) -> Replay<'a> {
-    let registry = Registry::default();
-    Replay::new(
-        timeline,
-        settings,
-        registry.prepare(&registry.parse(agent).unwrap(), dataset, Path::new("")).unwrap().player(seed),
-    )
+pub fn prioritizer(agent: &str, seed: u32) -> Prioritizer {
+    Registry::default().prioritizer(agent, seed).unwrap()
 }
 
 pub fn scores(dataset: &Dataset, settings: Settings, agent: &str, seed: u32) -> Scores {
-    replay(dataset, &Timeline::new(&dataset.history, &settings).unwrap(), settings, agent, seed).run().unwrap()
+    let timeline = Timeline::new(&dataset.history, &settings).unwrap();
+    Replay::new(&timeline, settings, prioritizer(agent, seed))
+        .run()
+        .unwrap()
+}
+
+/// What `look` makes of each cycle's plan in a replay.
+pub fn each_plan<T>(
+    history: &History,
+    settings: Settings,
+    prioritizer: Prioritizer,
+    mut look: impl FnMut(&Prioritizer, &Plan) -> T,
+) -> Vec<T> {
+    let timeline = Timeline::new(history, &settings).unwrap();
+    let mut replay = Replay::new(&timeline, settings, prioritizer);
+    let mut seen = Vec::new();
+    while let Some(plan) = replay.plan().unwrap() {
+        seen.push(look(replay.prioritizer(), &plan));
+        replay.reveal(plan).unwrap();
+    }
+    seen
+}
+
+pub fn selected_names(prioritizer: &Prioritizer, plan: &Plan) -> Vec<String> {
+    let view = prioritizer.view(plan);
+    plan.schedule
+        .selected
+        .iter()
+        .map(|&candidate| view.name_of(candidate).to_owned())
+        .collect()
 }
 
 /// The names that each cycle schedules, in order.
 pub fn schedules(dataset: &Dataset, settings: Settings, agent: &str) -> Vec<Vec<String>> {
-    let timeline = Timeline::new(&dataset.history, &settings).unwrap();
-    let mut replay = replay(dataset, &timeline, settings, agent, 0);
-    let next = |_| {
-        let plan = replay.plan().unwrap();
-        let view = replay.view();
-        let names = plan.schedule.iter().map(|&index| view.name(view.candidates[index].test).to_owned()).collect();
-        replay.reveal(&plan).unwrap();
-        names
-    };
-    (0..timeline.cycle_count()).map(next).collect()
+    each_plan(
+        &dataset.history,
+        settings,
+        prioritizer(agent, 0),
+        selected_names,
+    )
+}
+
+/// `history` with a changed file in each cycle, named like one of the tests of `random_rows`.
+pub fn with_changes(mut history: History) -> History {
+    let path = |cycle: usize| format!("src/area{}/Test{}.c", cycle % 3, cycle % 7);
+    history.add_changes(
+        (0..history.cycles().len())
+            .map(|cycle| (cycle, path(cycle)))
+            .collect(),
+    );
+    history
 }
 
 /// Each seed's mean of `metric`.
-pub fn means(dataset: &Dataset, settings: Settings, agent: &str, seeds: u32, metric: Metric) -> Vec<f64> {
+pub fn means(
+    dataset: &Dataset,
+    settings: Settings,
+    agent: &str,
+    seeds: u32,
+    metric: Metric,
+) -> Vec<f64> {
     use rayon::prelude::*;
-    let ceiling = oracle(&Timeline::new(&dataset.history, &settings).unwrap(), settings.budget);
+    let ceiling = oracle(
+        &Timeline::new(&dataset.history, &settings).unwrap(),
+        settings.budget,
+    );
     let of_seed = |seed| {
         let cycles = scores(dataset, settings, agent, seed).cycles;
-        mean(&cycles.iter().zip(&ceiling.cycles).filter_map(|(score, best)| metric.of(score, best)).collect::<Vec<_>>())
+        mean(
+            &cycles
+                .iter()
+                .zip(&ceiling.cycles)
+                .filter_map(|(score, best)| metric.of(score, best))
+                .collect::<Vec<_>>(),
+        )
     };
     (0..seeds).into_par_iter().map(of_seed).collect()
 }
@@ -219,17 +321,29 @@ pub fn mean(values: &[f64]) -> f64 {
     retecs::report::stats::mean(values).unwrap()
 }
 
-/// Every agent in the registry that needs no file, with every reward that it takes, and the other forms of some.
+/// Every agent in the registry that needs no file, with every reward that it takes, and the
+/// other forms of some.
 pub fn every_agent() -> Vec<String> {
     let registry = Registry::default();
-    let mut agents = ["recent cost=true", "network head=regression changes=true", "forecast objective=time patience=2"]
-        .map(str::to_owned)
-        .to_vec();
-    for agent in registry.agents().iter().filter(|agent| !agent.reads_a_file()) {
+    let mut agents = [
+        "recent cost=true",
+        "network head=regression changes=true",
+        "forecast objective=time patience=2",
+    ]
+    .map(str::to_owned)
+    .to_vec();
+    for agent in registry
+        .agents()
+        .iter()
+        .filter(|agent| !agent.reads_a_file())
+    {
         match agent.takes_reward {
-            true => {
-                agents.extend(registry.rewards().iter().map(|reward| format!("{} reward={}", agent.name, reward.name)))
-            }
+            true => agents.extend(
+                registry
+                    .rewards()
+                    .iter()
+                    .map(|reward| format!("{} reward={}", agent.name, reward.name)),
+            ),
             false => agents.push(agent.name.to_owned()),
         }
     }
@@ -238,14 +352,23 @@ pub fn every_agent() -> Vec<String> {
 
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
-    assert!((found - expected).abs() <= tolerance, "{found} is not within {tolerance} of {expected}");
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
 }
 
 /// A JUnit report of `(name, seconds, failed)`.
 pub fn junit(cases: &[(&str, f64, bool)]) -> String {
     let case = |(name, time, failed): &(&str, f64, bool)| {
         let name = quick_xml::escape::escape(*name).replace('\n', "&#10;");
-        format!("<testcase name=\"{name}\" time=\"{time}\">{}</testcase>\n", if *failed { "<failure/>" } else { "" })
+        format!(
+            "<testcase name=\"{name}\" time=\"{time}\">{}</testcase>\n",
+            if *failed { "<failure/>" } else { "" }
+        )
     };
-    format!("<testsuite>\n{}</testsuite>\n", cases.iter().map(case).collect::<String>())
+    format!(
+        "<testsuite>\n{}</testsuite>\n",
+        cases.iter().map(case).collect::<String>()
+    )
 }

@@ -1,16 +1,17 @@
-//! `forecast`: estimates each test's chance of failing, online, and plans the schedule that is expected to score best.
+//! `forecast`: estimates each test's risk of failing, online, and has the planner weigh it against
+//! the test's cost.
 //!
-//! `signals` describes each candidate by a few numbers. `risk` weighs them into its expected share of
-//! the cycle's failures, and `chance` turns that into a calibrated probability. `plan` chooses and orders.
+//! `signals` describes each candidate by a few numbers. `risk` weighs them into the candidate's
+//! expected share of the cycle's failures, and `calibrator` turns that into a probability.
 
 mod agent;
-mod belief;
-mod chance;
+mod calibrator;
 mod kin;
-mod plan;
+mod posterior;
 mod precedents;
 mod reason;
 mod risk;
+mod signal;
 mod signals;
 
 pub(super) use agent::agent;

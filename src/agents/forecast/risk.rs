@@ -1,79 +1,128 @@
 //! Which tests a cycle's failures will fall on: a conditional logit model over the signals.
 //!
-//! NAPFD counts each failing cycle once, so a failure is worth 1/m in a cycle with m of them. The model
-//! learns that share directly. A cycle in which everything breaks then teaches no more than any other.
+//! NAPFD counts each failing cycle once, so a failure is worth 1/m in a cycle with m of them. The
+//! model learns that share directly. A cycle in which everything breaks then teaches no more than
+//! any other.
 
-use super::belief::{Belief, Evidence};
-use super::signals::{Row, SIGNALS, Signal};
+use nalgebra::{SMatrix, SVector};
+use serde::{Deserialize, Serialize};
+use strum::VariantArray;
+
+use super::posterior::{Evidence, Posterior};
+use super::signal::{Known, Prior, SIGNAL_COUNT, Signal, SignalRow};
 
 const RETENTION: f64 = 0.998;
-const MOST_CURVATURE_ROWS: f32 = 1000.0;
+/// The covariance is estimated from about this many rows at most. It only sets a step's size.
+const MAX_COVARIANCE_ROWS: f32 = 1000.0;
+/// A share below e to this power would end as a slow subnormal number.
+const MIN_LOG_SHARE: f32 = -30.0;
 
-pub(super) struct Risk(Belief<SIGNALS>);
+#[derive(Serialize, Deserialize)]
+pub(super) struct RiskModel(Posterior<SIGNAL_COUNT>);
 
-impl Risk {
+impl RiskModel {
+    /// `trust` multiplies the precision of the priors.
     pub(super) fn new(trust: f64) -> Self {
-        let prior = Signal::ALL.map(|signal| (signal.prior().0, signal.prior().1 / trust.sqrt()));
-        Self(Belief::new(prior, RETENTION))
+        let priors = std::array::from_fn(|index| {
+            let Prior { mean, deviation } = Signal::VARIANTS[index].prior();
+            Prior {
+                mean,
+                deviation: deviation / trust.sqrt(),
+            }
+        });
+        Self(Posterior::new(priors, RETENTION))
     }
 
     pub(super) fn weight(&self, signal: Signal) -> f64 {
-        self.0.weights[signal as usize]
+        self.0.mean[signal as usize]
     }
 
     /// The logarithm of each candidate's expected share of the failures, up to a constant.
-    pub(super) fn scores(&self, rows: &[Row]) -> Vec<f64> {
-        let weights = self.0.weights.map(|weight| weight as f32);
-        rows.iter().map(|row| f64::from(score(row, &weights))).collect()
+    pub(super) fn log_risks(&self, rows: &[SignalRow]) -> Vec<f64> {
+        let weights = single_precision(&self.0.mean);
+        rows.iter()
+            .map(|row| f64::from(log_risk(row, &weights)))
+            .collect()
     }
 
-    /// `known` holds the candidates whose verdict is known, and whether each failed.
-    pub(super) fn learn(&mut self, rows: &[Row], known: &[(usize, bool)]) {
-        let failures = known.iter().filter(|(_, failed)| *failed).count();
-        if failures > 0 {
-            self.0.update(|weights| evidence(rows, known, failures, &weights.map(|weight| weight as f32)));
+    pub(super) fn learn(&mut self, rows: &[SignalRow], known: &[Known]) {
+        if known.iter().any(|verdict| verdict.failed) {
+            self.0
+                .update(|weights| evidence(rows, known, &single_precision(weights)));
         }
     }
 }
 
-fn score(row: &Row, weights: &Row) -> f32 {
-    row.iter().zip(weights).map(|(value, weight)| value * weight).sum()
+fn single_precision(weights: &SVector<f64, SIGNAL_COUNT>) -> SignalRow {
+    weights.cast::<f32>().into()
 }
 
-/// The gradient is the failures' mean row less the expected row, and the curvature is the rows' covariance.
-fn evidence(rows: &[Row], known: &[(usize, bool)], failures: usize, weights: &Row) -> Evidence<SIGNALS> {
-    let mut shares: Vec<f32> = known.iter().map(|&(candidate, _)| score(&rows[candidate], weights)).collect();
-    let top = shares.iter().copied().fold(f32::MIN, f32::max);
-    shares.iter_mut().for_each(|share| *share = (*share - top).max(-30.0).exp());
-    let total: f64 = shares.iter().copied().map(f64::from).sum();
+fn log_risk(row: &SignalRow, weights: &SignalRow) -> f32 {
+    row.iter()
+        .zip(weights)
+        .map(|(value, weight)| value * weight)
+        .sum()
+}
 
-    let (mut expected, mut observed) = ([0.0; SIGNALS], [0.0; SIGNALS]);
-    for (&(candidate, failed), &share) in known.iter().zip(&shares) {
-        add_scaled(&mut expected, &rows[candidate], share / total as f32);
-        if failed {
-            add_scaled(&mut observed, &rows[candidate], 1.0 / failures as f32);
+/// The gradient is the failures' mean row less the row that the model expects of a failure. The
+/// curvature is the covariance of the rows under the model's shares.
+fn evidence(rows: &[SignalRow], known: &[Known], weights: &SignalRow) -> Evidence<SIGNAL_COUNT> {
+    let shares = softmax(
+        known
+            .iter()
+            .map(|verdict| log_risk(&rows[verdict.candidate], weights)),
+    );
+    let failures = known.iter().filter(|verdict| verdict.failed).count();
+    let mut expected = [0.0; SIGNAL_COUNT];
+    let mut observed = [0.0; SIGNAL_COUNT];
+    for (verdict, &share) in known.iter().zip(&shares) {
+        add_scaled(&mut expected, &rows[verdict.candidate], share);
+        if verdict.failed {
+            add_scaled(
+                &mut observed,
+                &rows[verdict.candidate],
+                1.0 / failures as f32,
+            );
         }
     }
-    let mut covariance = [[0.0; SIGNALS]; SIGNALS];
-    // Rows of a small share are pooled into one of their number: the curvature only sets the size of a step.
-    let (mut pooled, least) = (0.0, total as f32 / MOST_CURVATURE_ROWS);
-    for (&(candidate, _), &share) in known.iter().zip(&shares) {
-        pooled += share;
-        if pooled >= least {
-            let centred: Row = std::array::from_fn(|signal| rows[candidate][signal] - expected[signal]);
+
+    let mut covariance = [[0.0; SIGNAL_COUNT]; SIGNAL_COUNT];
+    // Rows of a small share are pooled, and the last of each pool stands for it.
+    let mut pooled_share = 0.0;
+    for (verdict, &share) in known.iter().zip(&shares) {
+        pooled_share += share;
+        if pooled_share >= 1.0 / MAX_COVARIANCE_ROWS {
+            let mut centred = rows[verdict.candidate];
+            add_scaled(&mut centred, &expected, -1.0);
             for (line, value) in covariance.iter_mut().zip(centred) {
-                add_scaled(line, &centred, pooled * value);
+                add_scaled(line, &centred, pooled_share * value);
             }
-            pooled = 0.0;
+            pooled_share = 0.0;
         }
     }
-    (
-        std::array::from_fn(|signal| f64::from(observed[signal] - expected[signal])),
-        covariance.map(|line| line.map(|entry| f64::from(entry) / total)),
-    )
+    Evidence {
+        gradient: (SVector::from(observed) - SVector::from(expected)).cast(),
+        curvature: SMatrix::<f32, SIGNAL_COUNT, SIGNAL_COUNT>::from(covariance).cast(),
+    }
+}
+
+fn softmax(logits: impl Iterator<Item = f32>) -> Vec<f32> {
+    let mut shares: Vec<f32> = logits.collect();
+    let top = shares.iter().copied().fold(f32::MIN, f32::max);
+    let mut total = 0.0;
+    for share in &mut shares {
+        *share = (*share - top).max(MIN_LOG_SHARE).exp();
+        total += f64::from(*share);
+    }
+    for share in &mut shares {
+        *share /= total as f32;
+    }
+    shares
 }
 
 #[inline]
-fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
-    sum.iter_mut().zip(row).for_each(|(sum, value)| *sum += factor * value);
+fn add_scaled(sum: &mut SignalRow, row: &SignalRow, factor: f32) {
+    for (sum, value) in sum.iter_mut().zip(row) {
+        *sum += factor * value;
+    }
 }

@@ -1,214 +1,231 @@
-//! The numbers that describe a candidate, and what is remembered to compute them.
+//! Computes each candidate's signals, and remembers what that takes.
 
-use super::kin::{Kin, Tally, neighbours};
+use std::cell::OnceCell;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use super::kin::{FailureRatio, WordRisks, neighbour_sums};
 use super::precedents::Precedents;
-use crate::agents::PerTest;
-use crate::agents::overlap::{Match, Overlap, Part};
+use super::signal::{Known, SIGNAL_COUNT, Signal, SignalRow};
+use crate::agents::overlap::{Match, Overlap, Segment};
+use crate::agents::per_test::PerTest;
 use crate::replay::{Candidate, View};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Signal {
-    /// Its latest known verdict is a failure.
-    FailedLast,
-    /// The same, fading each time that it is passed over.
-    StillBroken,
-    /// Its moving failure rate. While it does not run, the evidence fades back to the prior.
-    Rate,
-    /// Its share of all failures, over the share of an average test.
-    Record,
-    /// How long since it last passed: not run is not passed.
-    Idle,
-    New,
-    /// It has failed after the tests that have just failed.
-    Peers,
-    /// Tests with the same words in their names fail.
-    Words,
-    /// Tests next to it in the list fail.
-    Neighbours,
-    NameMatch,
-    StemMatch,
-    PlaceMatch,
-    /// It has failed after changes like this one.
-    Precedent,
-}
-
-pub(super) const SIGNALS: usize = 13;
-pub(super) type Row = [f32; SIGNALS];
-
-impl Signal {
-    pub(super) const ALL: [Self; SIGNALS] = {
-        use Signal::*;
-        [
-            FailedLast,
-            StillBroken,
-            Rate,
-            Record,
-            Idle,
-            New,
-            Peers,
-            Words,
-            Neighbours,
-            NameMatch,
-            StemMatch,
-            PlaceMatch,
-            Precedent,
-        ]
-    };
-
-    /// The weight to start from, and how far it may be off. They make the agent useful before it has seen a failure.
-    pub(super) fn prior(self) -> (f64, f64) {
-        match self {
-            Self::FailedLast => (0.5, 1.0),
-            Self::StillBroken => (1.5, 1.0),
-            Self::Rate => (3.0, 1.0),
-            Self::Record => (0.5, 0.5),
-            Self::Idle => (0.1, 0.3),
-            Self::New => (0.5, 1.0),
-            Self::Peers => (0.5, 0.5),
-            Self::Words => (0.7, 0.7),
-            Self::Neighbours => (0.25, 0.5),
-            Self::NameMatch => (2.0, 2.0),
-            Self::StemMatch => (2.0, 2.0),
-            Self::PlaceMatch => (4.0, 2.0),
-            Self::Precedent => (0.7, 0.5),
-        }
-    }
-}
-
 /// An unknown test counts as having failed 0.09 times in 0.3 runs.
-const PRIOR_RATE: (f32, f32) = (0.09, 0.3);
-/// What a failure keeps of its meaning each time its test is passed over, and a failure rate in each idle cycle.
-const BROKEN_FADE: f32 = 0.7;
-const RATE_FADE: f32 = 0.99;
-/// A test's record counts for little until it has this share of a cycle's failures behind it.
-const RECORD_PRIOR: f32 = 0.15;
+const PRIOR_FAILURES: f32 = 0.09;
+const PRIOR_RUNS: f32 = 0.3;
+/// What a failure keeps of its weight each time that its test is passed over.
+const BROKEN_DECAY: f32 = 0.7;
+/// What a failure rate keeps of its weight in each cycle without a run.
+const IDLE_DECAY: f32 = 0.99;
+/// A test's own ratio counts for little until it has this share of a cycle's failures behind it.
+const TEST_PRIOR: f32 = 0.15;
+/// A decayed count below this is dropped, long before it becomes a slow subnormal number.
+const MIN_COUNT: f32 = 1e-20;
 
-#[derive(Default)]
-struct Memory {
-    runs: u32,
-    failures: f32,
-    weight: f32,
-    passed_over: u32,
-    record: Tally,
+#[derive(Default, Serialize, Deserialize)]
+struct TestRecord {
+    decayed_failures: f32,
+    decayed_runs: f32,
+    runs_counted: u32,
+    ratio: FailureRatio,
 }
 
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Signals {
     decay: f32,
-    off: &'static [Signal],
-    tests: PerTest<Memory>,
-    kin: Kin,
+    switched_off: Vec<Signal>,
+    tests: PerTest<TestRecord>,
+    words: WordRisks,
     precedents: Precedents,
-    overlaps: [Overlap; 3],
-    /// For each candidate of the latest cycle.
-    pub rows: Vec<Row>,
-    pub matches: Vec<Match>,
-    pub means: Row,
+    name_overlap: Overlap,
+    stem_overlap: Overlap,
+    folder_overlap: Overlap,
+    #[serde(skip)]
+    latest: Description,
+}
+
+/// The candidates of the latest ranking.
+#[derive(Default)]
+struct Description {
+    rows: Vec<SignalRow>,
+    /// Empty if nothing changed.
+    name_matches: Vec<Match>,
+    /// Computed when a reason is first asked for.
+    means: OnceCell<SignalRow>,
+}
+
+impl Description {
+    fn set(&mut self, signal: Signal, values: impl IntoIterator<Item = f32>) {
+        for (row, value) in self.rows.iter_mut().zip(values) {
+            row[signal as usize] = value;
+        }
+    }
 }
 
 impl Signals {
-    pub(super) fn new(decay: f32, off: &'static [Signal]) -> Self {
-        let overlaps = [Part::Whole, Part::Stem, Part::Place].map(Overlap::of);
-        let (tests, kin, precedents) = Default::default();
+    pub(super) fn new(decay: f32, switched_off: &[Signal]) -> Self {
         Self {
             decay,
-            off,
-            tests,
-            kin,
-            precedents,
-            overlaps,
-            rows: Vec::new(),
-            matches: Vec::new(),
-            means: [0.0; SIGNALS],
+            switched_off: switched_off.to_vec(),
+            name_overlap: Overlap::of(Segment::Whole),
+            stem_overlap: Overlap::of(Segment::Stem),
+            folder_overlap: Overlap::of(Segment::Folder),
+            ..Self::default()
         }
     }
 
-    pub(super) fn passed_over(&self, candidate: &Candidate) -> u32 {
-        self.tests.get(candidate.test).map_or(0, |memory| memory.passed_over)
+    /// A row for each candidate of the latest [`Signals::describe`].
+    pub(super) fn rows(&self) -> &[SignalRow] {
+        &self.latest.rows
+    }
+
+    /// The changed path that is most like this candidate's name, by its index.
+    pub(super) fn best_path(&self, candidate: usize) -> Option<usize> {
+        self.latest
+            .name_matches
+            .get(candidate)
+            .map(|best| best.path as usize)
+    }
+
+    /// How far this candidate's signal lies above the mean of all candidates.
+    pub(super) fn above_mean(&self, candidate: usize, signal: Signal) -> f32 {
+        let rows = self.rows();
+        let means = self.latest.means.get_or_init(|| {
+            std::array::from_fn(|index| {
+                rows.iter().map(|row| row[index]).sum::<f32>() / rows.len() as f32
+            })
+        });
+        rows[candidate][signal as usize] - means[signal as usize]
     }
 
     pub(super) fn describe(&mut self, view: &View) {
-        let mut rows = std::mem::take(&mut self.rows);
+        // The previous cycle's rows are reused for their memory.
+        let mut rows = std::mem::take(&mut self.latest.rows);
         rows.clear();
-        rows.extend(view.candidates.iter().map(|candidate| self.own_signals(view.position, candidate)));
+        rows.extend(
+            view.candidates
+                .iter()
+                .map(|candidate| self.own_signals(view.position, candidate)),
+        );
+        let mut latest = Description {
+            rows,
+            ..Description::default()
+        };
 
-        let credits: Vec<f32> =
-            view.candidates.iter().map(|candidate| self.tests.at(candidate.test).record.observed).collect();
-        set(&mut rows, Signal::Neighbours, above_average(neighbours(&credits)));
-        set(&mut rows, Signal::Words, self.kin.risks(view));
-        set(&mut rows, Signal::Peers, above_average(self.precedents.after_latest_failures(view)));
-        set(&mut rows, Signal::Precedent, above_average(self.precedents.after_such_changes(view)));
+        let failures = view
+            .candidates
+            .iter()
+            .map(|candidate| self.tests.at(candidate.test).ratio.observed);
+        latest.set(
+            Signal::Neighbours,
+            log_over_mean(neighbour_sums(&failures.collect_vec())),
+        );
+        latest.set(Signal::Words, self.words.of_candidates(view));
+        latest.set(
+            Signal::Peers,
+            log_over_mean(self.precedents.after_latest_failures(view)),
+        );
+        latest.set(
+            Signal::Precedent,
+            log_over_mean(self.precedents.after_such_changes(view)),
+        );
         if view.changed().len() > 0 {
-            let [whole, stem, place] = &mut self.overlaps;
-            self.matches = whole.best_matches(view);
-            set(&mut rows, Signal::NameMatch, self.matches.iter().map(|best| best.overlap));
-            set(&mut rows, Signal::StemMatch, stem.best_matches(view).iter().map(|best| best.overlap));
-            set(&mut rows, Signal::PlaceMatch, place.mean_cover(view));
+            let name_matches = self.name_overlap.best_matches(view);
+            let stem_matches = self.stem_overlap.best_matches(view);
+            latest.set(
+                Signal::NameMatch,
+                name_matches.iter().map(|best| best.overlap),
+            );
+            latest.set(
+                Signal::StemMatch,
+                stem_matches.iter().map(|best| best.overlap),
+            );
+            latest.set(Signal::FolderMatch, self.folder_overlap.mean_cover(view));
+            latest.name_matches = name_matches;
         }
-        for &signal in self.off {
-            set(&mut rows, signal, std::iter::repeat(0.0));
+        for &signal in &self.switched_off {
+            latest.set(signal, std::iter::repeat(0.0));
         }
-        let sums =
-            rows.iter().fold([0.0; SIGNALS], |sums: Row, row| std::array::from_fn(|signal| sums[signal] + row[signal]));
-        self.means = sums.map(|sum| sum / rows.len() as f32);
-        self.rows = rows;
+        self.latest = latest;
     }
 
-    fn own_signals(&mut self, position: usize, candidate: &Candidate) -> Row {
-        let (memory, past) = (self.tests.at(candidate.test), &candidate.past);
-        for failed in past.since(memory.runs) {
-            // Rounded to 0 long before it would become a slow subnormal number.
-            memory.failures =
-                if memory.failures > 1e-20 { self.decay * memory.failures } else { 0.0 } + f32::from(failed);
-            memory.weight = self.decay * memory.weight + 1.0;
+    /// The signals that follow from the candidate's own past.
+    fn own_signals(&mut self, position: usize, candidate: &Candidate) -> SignalRow {
+        let past = &candidate.past;
+        let record = self.tests.at(candidate.test);
+        for failed in past.since(record.runs_counted) {
+            let kept = if record.decayed_failures > MIN_COUNT {
+                record.decayed_failures
+            } else {
+                0.0
+            };
+            record.decayed_failures = self.decay * kept + f32::from(failed);
+            record.decayed_runs = self.decay * record.decayed_runs + 1.0;
         }
-        memory.runs = past.runs();
-        let idle = past.idle(position).unwrap_or(0);
-        let fade = if idle > 0 { RATE_FADE.powi(idle.min(1000) as i32) } else { 1.0 };
+        record.runs_counted = past.runs();
 
-        let mut row = [0.0; SIGNALS];
+        let idle = past.idle(position).unwrap_or(0);
+        let mut row = [0.0; SIGNAL_COUNT];
         if past.failed(0) {
             row[Signal::FailedLast as usize] = 1.0;
-            row[Signal::StillBroken as usize] = BROKEN_FADE.powi(memory.passed_over.min(100) as i32);
+            row[Signal::StillBroken as usize] =
+                BROKEN_DECAY.powi(candidate.passed_over.min(100) as i32);
         } else if idle > 0 {
             row[Signal::Idle as usize] = (1.0 + idle as f32).ln();
         }
-        row[Signal::Rate as usize] = (memory.failures * fade + PRIOR_RATE.0) / (memory.weight * fade + PRIOR_RATE.1);
-        row[Signal::Record as usize] = memory.record.log_ratio;
+        let fade = if idle > 0 {
+            IDLE_DECAY.powi(idle.min(1000) as i32)
+        } else {
+            1.0
+        };
+        let failures = record.decayed_failures * fade + PRIOR_FAILURES;
+        let runs = record.decayed_runs * fade + PRIOR_RUNS;
+        row[Signal::Rate as usize] = failures / runs;
+        row[Signal::FailureShare as usize] = record.ratio.log_ratio;
         row[Signal::New as usize] = f32::from(past.runs() == 0);
         row
     }
 
-    /// `known` holds the candidates whose verdict is known, and whether each failed.
-    pub(super) fn learn(&mut self, view: &View, known: &[(usize, bool)]) {
-        for candidate in view.candidates {
-            self.tests.at(candidate.test).passed_over += 1;
+    pub(super) fn learn(&mut self, view: &View, known: &[Known]) {
+        let failures = known.iter().filter(|verdict| verdict.failed);
+        let failed_tests = failures
+            .map(|verdict| view.candidates[verdict.candidate].test)
+            .collect_vec();
+        self.precedents.remember(&failed_tests);
+        if failed_tests.is_empty() {
+            return;
         }
-        let test = |candidate: usize| view.candidates[candidate].test;
-        known.iter().for_each(|&(candidate, _)| self.tests.at(test(candidate)).passed_over = 0);
-        let failed: Vec<_> =
-            known.iter().filter(|(_, failed)| *failed).map(|&(candidate, _)| test(candidate)).collect();
-        if !failed.is_empty() {
-            let (credit, expected) = (1.0 / failed.len() as f32, 1.0 / known.len() as f32);
-            for &(candidate, failed) in known {
-                let observed = if failed { credit } else { 0.0 };
-                let record = &mut self.tests.at(test(candidate)).record;
-                record.add(observed, expected);
-                record.settle(RECORD_PRIOR);
-                self.kin.count(test(candidate), observed, expected);
-            }
-            self.kin.settle();
+        let expected = 1.0 / known.len() as f32;
+        for verdict in known {
+            let test = view.candidates[verdict.candidate].test;
+            let observed = if verdict.failed {
+                1.0 / failed_tests.len() as f32
+            } else {
+                0.0
+            };
+            let ratio = &mut self.tests.at(test).ratio;
+            ratio.add(observed, expected);
+            ratio.refresh(TEST_PRIOR);
+            self.words.add(test, observed, expected);
         }
-        self.precedents.remember(failed);
+        self.words.refresh();
     }
 }
 
-fn set(rows: &mut [Row], signal: Signal, values: impl IntoIterator<Item = f32>) {
-    rows.iter_mut().zip(values).for_each(|(row, value)| row[signal as usize] = value);
-}
-
-/// ln(1 + value / mean), for shares of failing cycles. The floor keeps faint evidence from counting as strong.
-fn above_average(values: Vec<f32>) -> impl Iterator<Item = f32> {
-    const FLOOR: f32 = 0.03;
-    let mean = values.iter().sum::<f32>() / values.len().max(1) as f32 + FLOOR;
-    values.into_iter().map(move |value| if value > 1e-3 * mean { (1.0 + value / mean).ln() } else { 0.0 })
+/// ln(1 + value / mean), for shares of failing cycles.
+fn log_over_mean(values: Vec<f32>) -> impl Iterator<Item = f32> {
+    // Added to the mean, so that faint evidence does not count as strong.
+    const SMOOTHING: f32 = 0.03;
+    // A smaller share of the mean is not worth a logarithm.
+    const NEGLIGIBLE: f32 = 1e-3;
+    let mean = values.iter().sum::<f32>() / values.len().max(1) as f32 + SMOOTHING;
+    values.into_iter().map(move |value| {
+        if value > NEGLIGIBLE * mean {
+            (1.0 + value / mean).ln()
+        } else {
+            0.0
+        }
+    })
 }

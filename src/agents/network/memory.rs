@@ -8,20 +8,26 @@ use crate::replay::Rng;
 
 pub(super) struct Memory {
     capacity: usize,
-    batch: usize,
+    batch_size: usize,
     /// A row for each reward, oldest first.
     states: VecDeque<f32>,
     rewards: VecDeque<f64>,
 }
 
+#[derive(Default)]
 pub(super) struct Batch {
     pub states: Vec<f32>,
     pub rewards: Vec<f64>,
 }
 
 impl Memory {
-    pub(super) fn new(capacity: usize, batch: usize) -> Self {
-        Self { capacity, batch, states: VecDeque::new(), rewards: VecDeque::new() }
+    pub(super) fn new(capacity: usize, batch_size: usize) -> Self {
+        Self {
+            capacity,
+            batch_size,
+            states: VecDeque::new(),
+            rewards: VecDeque::new(),
+        }
     }
 
     pub(super) fn store(&mut self, states: &[f32], rewards: &[f64]) {
@@ -33,20 +39,24 @@ impl Memory {
         self.rewards.drain(..surplus);
     }
 
-    /// Draws without replacement, each experience weighted by its position: the newest most.
+    /// Draws without replacement. An experience's weight is its number, so the newest count most.
     pub(super) fn draw(&self, rng: &mut Rng) -> Batch {
         let count = self.rewards.len();
         let width = self.states.len() / count;
-        let rows = if count <= self.batch {
+        let rows = if count <= self.batch_size {
             (0..count).collect()
         } else {
-            index::sample_weighted(rng, count, |row| (row + 1) as f64, self.batch)
+            index::sample_weighted(rng, count, |row| (row + 1) as f64, self.batch_size)
                 .expect("the weights are positive")
                 .into_vec()
         };
-        Batch {
-            states: rows.iter().flat_map(|row| self.states.range(row * width..(row + 1) * width)).copied().collect(),
-            rewards: rows.iter().map(|&row| self.rewards[row]).collect(),
+        let mut batch = Batch::default();
+        for row in rows {
+            batch
+                .states
+                .extend(self.states.range(row * width..(row + 1) * width));
+            batch.rewards.push(self.rewards[row]);
         }
+        batch
     }
 }

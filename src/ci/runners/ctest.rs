@@ -1,46 +1,86 @@
 //! ctest 3.29 or later: `--tests-from-file` selects, and the `COST` property orders.
 
-use super::format::Listed;
-use crate::ci::order::Ranked;
+use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::error::Result;
+use crate::history::History;
 use crate::text::lines;
 
-/// `ctest -N`, `ctest --show-only=json-v1`, or a name a line.
-pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
-    // Its report gives the name as the class too.
-    let listed = |name: &str| Listed::new(name, format!("{name}::{name}"));
-    if text.trim_start().starts_with('{') {
-        let list: serde_json::Value =
-            serde_json::from_str(text).map_err(|error| format!("not ctest's list: {error}"))?;
-        return Ok(list["tests"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|test| test["name"].as_str())
+pub(super) struct Ctest;
+
+impl Runner for Ctest {
+    /// The output of `ctest -N` or of `ctest --show-only=json-v1`, or a name on each line.
+    fn parse_list(&self, text: &str) -> Result<Vec<ListedTest>, ListError> {
+        if text.trim_start().starts_with('{') {
+            let list: serde_json::Value =
+                serde_json::from_str(text).map_err(|source| ListError::Json {
+                    runner: "ctest",
+                    source,
+                })?;
+            let tests = list["tests"].as_array().into_iter().flatten();
+            return Ok(tests
+                .filter_map(|test| test["name"].as_str())
+                .map(listed)
+                .collect());
+        }
+        if !lines(text).any(|line| line.starts_with("Total Tests:")) {
+            return Ok(lines(text).map(listed).collect());
+        }
+        let names = lines(text).filter_map(numbered_name);
+        Ok(names
+            .filter(|name| !name.ends_with(" (Disabled)"))
             .map(listed)
-            .collect());
+            .collect())
     }
-    if !lines(text).any(|line| line.starts_with("Total Tests:")) {
-        return Ok(lines(text).map(listed).collect());
+
+    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
+        Ok(history
+            .sorted_names()
+            .map(|name| ListedTest::new(id_of(name), name))
+            .collect())
     }
-    let numbered = lines(text)
-        .filter_map(|line| Some(line.strip_prefix("Test")?.trim_start().strip_prefix('#')?.split_once(": ")?.1));
-    Ok(numbered.filter(|name| !name.ends_with(" (Disabled)")).map(listed).collect())
+
+    fn write(&self, tests: &[RankedTest]) -> Written {
+        Written::from_lines(tests.iter().map(|ranked| &ranked.test.id))
+    }
+}
+
+/// Its report gives a test's name as the class too.
+fn listed(id: &str) -> ListedTest {
+    ListedTest::new(id, format!("{id}::{id}"))
 }
 
 /// `smoke` for the report's `smoke::smoke`.
-pub(super) fn id_of(name: &str) -> &str {
+fn id_of(name: &str) -> &str {
     let half = name.get(..name.len().saturating_sub(2) / 2).unwrap_or(name);
-    if name == format!("{half}::{half}") { half } else { name }
+    if name == format!("{half}::{half}") {
+        half
+    } else {
+        name
+    }
 }
 
-/// A script for `CTestTestfile.cmake` to include, which makes ctest start the tests in this order.
-pub fn costs(tests: &[Ranked]) -> String {
-    let line = |(index, ranked): (usize, &Ranked)| {
-        // A bracket argument is taken as it stands, up to a closing bracket that the name does not hold.
-        let name = &ranked.test.id;
-        let level =
-            (1..).map(|count| "=".repeat(count)).find(|level| !name.contains(&format!("]{level}"))).unwrap_or_default();
-        format!("set_tests_properties([{level}[{name}]{level}] PROPERTIES COST {})\n", tests.len() - index)
-    };
-    tests.iter().enumerate().map(line).collect()
+/// `smoke` for the line `Test  #7: smoke`.
+fn numbered_name(line: &str) -> Option<&str> {
+    let numbered = line.strip_prefix("Test")?.trim_start().strip_prefix('#')?;
+    numbered.split_once(": ").map(|(_, name)| name)
+}
+
+/// A script for `CTestTestfile.cmake` to include, which makes ctest start `tests` in their order.
+pub fn costs(tests: &[RankedTest]) -> String {
+    let mut script = String::new();
+    for (index, ranked) in tests.iter().enumerate() {
+        let name = bracket_argument(&ranked.test.id);
+        let cost = tests.len() - index;
+        script += &format!("set_tests_properties({name} PROPERTIES COST {cost})\n");
+    }
+    script
+}
+
+/// CMake takes `[=[text]=]` as it stands, up to a closing bracket with as many `=`.
+fn bracket_argument(text: &str) -> String {
+    let mut level = String::from("=");
+    while text.contains(&format!("]{level}")) {
+        level.push('=');
+    }
+    format!("[{level}[{text}]{level}]")
 }

@@ -1,67 +1,116 @@
-//! `go test`: a command for each package. It selects top-level tests and does not order them.
+//! `go test`: a command for each package. It selects top-level tests, and does not order them.
 
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 
-use super::format::Listed;
+use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::error::Result;
+use crate::history::History;
 use crate::text::lines;
 
 /// Keeps an expression below the limit that systems put on one argument.
-const MOST_IN_A_COMMAND: usize = 500;
+const MAX_TESTS_A_COMMAND: usize = 500;
+const TEST_PREFIXES: [&str; 3] = ["Test", "Example", "Fuzz"];
 
-/// `go test -list . ./...`, which prints a package's tests and then `ok PACKAGE`; or `package::Test` a line.
-pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
-    let (mut tests, mut pending) = (Vec::new(), Vec::new());
-    for line in lines(text) {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            ["ok", package, ..] => {
-                tests.extend(pending.drain(..).map(|name| Listed::plain(&format!("{package}::{name}"))))
+pub(super) struct Go;
+
+impl Runner for Go {
+    /// The output of `go test -list . ./...`, which has a package's tests and then `ok PACKAGE`;
+    /// or `package::Test` on each line.
+    fn parse_list(&self, text: &str) -> Result<Vec<ListedTest>, ListError> {
+        let mut tests = Vec::new();
+        let mut without_package = Vec::new();
+        for line in lines(text) {
+            match line.split_whitespace().collect_vec()[..] {
+                ["ok", package, ..] => {
+                    for name in without_package.drain(..) {
+                        tests.push(ListedTest::plain(&format!("{package}::{name}")));
+                    }
+                }
+                ["FAIL", ..] => {
+                    return Err(ListError::Incomplete {
+                        failure: "go could not list every package",
+                    });
+                }
+                [name] if name.contains("::") => tests.push(ListedTest::plain(name)),
+                [name] if TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => {
+                    without_package.push(name)
+                }
+                _ => {}
             }
-            ["FAIL", ..] => {
-                return Err(
-                    "go could not list every package; mend its errors first, or those tests would silently not run"
-                        .to_owned(),
-                );
+        }
+        tests.extend(without_package.into_iter().map(ListedTest::plain));
+        Ok(without_subtests(&tests))
+    }
+
+    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
+        Ok(without_subtests(
+            &history.sorted_names().map(ListedTest::plain).collect_vec(),
+        ))
+    }
+
+    /// The package of the best test comes first.
+    fn write(&self, tests: &[RankedTest]) -> Written {
+        let mut packages: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
+        for ranked in tests {
+            let TopLevelTest { package, name } = top_level(&ranked.test);
+            packages.entry(package).or_default().insert(name);
+        }
+        let mut commands = Vec::new();
+        for (package, names) in packages {
+            for names in names.into_iter().collect_vec().chunks(MAX_TESTS_A_COMMAND) {
+                commands.push(command(package, names));
             }
-            [name] if name.contains("::") => tests.push(Listed::plain(name)),
-            [name] if ["Test", "Example", "Fuzz"].iter().any(|kind| name.starts_with(kind)) => pending.push(name),
-            _ => {}
         }
+        Written::from_lines(commands)
     }
-    tests.extend(pending.into_iter().map(Listed::plain));
-    Ok(without_subtests(tests))
 }
 
-/// The package, and the top-level test that holds this one.
-fn parent(test: &Listed) -> (&str, &str) {
-    let (package, name) = test.name.split_once("::").unwrap_or(("./...", &test.name));
-    (package, name.split('/').next().unwrap_or(name))
+#[derive(PartialEq, Eq, Hash)]
+struct TopLevelTest<'a> {
+    package: &'a str,
+    name: &'a str,
 }
 
-/// A parent's verdict and duration include its subtests', so where it is listed it stands for them.
-pub(super) fn without_subtests(tests: Vec<Listed>) -> Vec<Listed> {
-    let is_top = |test: &Listed| !test.name.rsplit("::").next().unwrap_or("").contains('/');
-    let parents: HashSet<(&str, &str)> = tests.iter().filter(|test| is_top(test)).map(parent).collect();
-    tests.iter().filter(|test| is_top(test) || !parents.contains(&parent(test))).cloned().collect()
+/// The test itself, or the one that it is a subtest of.
+fn top_level(test: &ListedTest) -> TopLevelTest<'_> {
+    let (package, path) = test.name.split_once("::").unwrap_or(("./...", &test.name));
+    TopLevelTest {
+        package,
+        name: path.split('/').next().unwrap_or(path),
+    }
 }
 
-/// The package of the best test comes first.
-pub(super) fn commands<'a>(tests: impl Iterator<Item = &'a Listed>) -> Vec<String> {
-    let mut packages: IndexMap<&str, IndexSet<String>> = IndexMap::new();
-    for (package, name) in tests.map(parent) {
-        packages.entry(package).or_default().insert(regex::escape(name));
+fn is_subtest(test: &ListedTest) -> bool {
+    test.name
+        .rsplit("::")
+        .next()
+        .is_some_and(|path| path.contains('/'))
+}
+
+/// A test's verdict and duration include its subtests', so where it is listed it stands for them.
+fn without_subtests(tests: &[ListedTest]) -> Vec<ListedTest> {
+    let parents: HashSet<_> = tests
+        .iter()
+        .filter(|test| !is_subtest(test))
+        .map(top_level)
+        .collect();
+    let kept = tests
+        .iter()
+        .filter(|test| !is_subtest(test) || !parents.contains(&top_level(test)));
+    kept.cloned().collect()
+}
+
+fn command(package: &str, names: &[&str]) -> String {
+    let mut package = package.replace('\0', "");
+    if package.starts_with('-') {
+        package.insert_str(0, "./");
     }
-    let quoted = |text: &str| shlex::try_quote(&text.replace('\0', "")).map(String::from).unwrap_or_default();
-    let mut commands = Vec::new();
-    for (package, names) in packages {
-        let package = quoted(&if package.starts_with('-') { format!("./{package}") } else { package.to_owned() });
-        for names in names.into_iter().collect::<Vec<_>>().chunks(MOST_IN_A_COMMAND) {
-            commands.push(format!(
-                "go test {package} -run '{}'",
-                format!("^({})$", names.join("|")).replace('\'', r"\x27")
-            ));
-        }
-    }
-    commands
+    let package = shlex::try_quote(&package).expect("only a NUL cannot be quoted");
+    let alternatives = names.iter().map(|name| regex::escape(name)).join("|");
+    // The expression stands in single quotes, so it spells its own by their code.
+    let alternatives = alternatives.replace('\'', r"\x27");
+    format!("go test {package} -run '^({alternatives})$'")
 }

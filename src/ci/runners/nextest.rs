@@ -1,85 +1,138 @@
-//! cargo-nextest: a tool config file, whose default filter selects and whose priorities order.
+//! cargo-nextest: a tool's config file, whose default filter selects and whose priorities order.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
+use itertools::Itertools;
 use serde::Deserialize;
 
-use super::format::Listed;
+use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
 use crate::text::lines;
 
-/// Priorities run from 100 down to −100.
-const TIERS: usize = 201;
+const PRIORITIES: std::ops::RangeInclusive<i32> = -100..=100;
+/// This many tests get a priority each. The others share the remaining priorities evenly.
+const EXACTLY_ORDERED: usize = 100;
 
-#[derive(Deserialize)]
-struct List {
-    #[serde(rename = "rust-suites")]
-    suites: BTreeMap<String, Suite>,
+pub(super) struct Nextest;
+
+impl Runner for Nextest {
+    /// The output of `cargo nextest list`, as text or as JSON.
+    fn parse_list(&self, text: &str) -> Result<Vec<ListedTest>, ListError> {
+        if text.trim_start().starts_with('{') {
+            json_list(text)
+        } else {
+            Ok(text_list(text))
+        }
+    }
+
+    fn write(&self, tests: &[RankedTest]) -> Written {
+        // Every name is escaped to plain ASCII, so a literal string holds any filter.
+        let filters = tests
+            .iter()
+            .map(|ranked| filter(&ranked.test))
+            .collect_vec();
+        // In a tool's file, nextest heeds a default filter only in an override for a platform.
+        // `cfg(all())` is every platform.
+        let mut text = String::from("[[profile.default.overrides]]\nplatform = 'cfg(all())'\n");
+        text += &format!("default-filter = '{}'\n", union(&filters));
+
+        let (first, others) = filters.split_at(filters.len().min(EXACTLY_ORDERED));
+        let tier_size = others
+            .len()
+            .div_ceil(PRIORITIES.count() - EXACTLY_ORDERED)
+            .max(1);
+        let tiers = first.chunks(1).chain(others.chunks(tier_size));
+        for (tier, priority) in tiers.zip(PRIORITIES.rev()) {
+            text += "\n[[profile.default.overrides]]\n";
+            text += &format!("filter = '{}'\npriority = {priority}\n", union(tier));
+        }
+        Written {
+            text,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+fn listed(binary: &str, test: &str) -> ListedTest {
+    ListedTest::new(format!("{binary} {test}"), format!("{binary}::{test}"))
 }
 
 #[derive(Deserialize)]
-struct Suite {
+struct JsonList {
+    #[serde(rename = "rust-suites")]
+    suites: BTreeMap<String, JsonSuite>,
+}
+
+#[derive(Deserialize)]
+struct JsonSuite {
     #[serde(default)]
     testcases: BTreeMap<String, serde_json::Value>,
 }
 
-/// `cargo nextest list`: a binary's id and a test's name a line, or its JSON.
-pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
-    let listed = |binary: &str, test: &str| Listed::new(format!("{binary} {test}"), format!("{binary}::{test}"));
-    if text.trim_start().starts_with('{') {
-        let list: List = serde_json::from_str(text).map_err(|error| format!("not nextest's list: {error}"))?;
-        let cases = list
-            .suites
-            .iter()
-            .flat_map(|(binary, suite)| suite.testcases.iter().map(move |(test, case)| (binary, test, case)));
-        return Ok(cases
-            .filter(|(.., case)| case["filter-match"]["status"] != "mismatch")
-            .map(|(binary, test, _)| listed(binary, test))
-            .collect());
-    }
-    // For a terminal it prints `binary:`, and the tests indented below.
-    let (mut tests, mut heading) = (Vec::new(), None);
-    for line in lines(text) {
-        match (line.strip_suffix(':').filter(|binary| !binary.contains(' ')), heading, line.split_once(' ')) {
-            (Some(binary), ..) => heading = Some(binary),
-            (None, Some(binary), _) => tests.push(listed(binary, line)),
-            (None, None, Some((binary, test))) => tests.push(listed(binary, test)),
-            (None, None, None) => tests.push(Listed::plain(line)),
+fn json_list(text: &str) -> Result<Vec<ListedTest>, ListError> {
+    let list: JsonList = serde_json::from_str(text).map_err(|source| ListError::Json {
+        runner: "nextest",
+        source,
+    })?;
+    let mut tests = Vec::new();
+    for (binary, suite) in &list.suites {
+        for (test, case) in &suite.testcases {
+            if case["filter-match"]["status"] != "mismatch" {
+                tests.push(listed(binary, test));
+            }
         }
     }
     Ok(tests)
 }
 
-pub(super) fn config(tests: &[&Listed]) -> String {
-    let filters: Vec<String> = tests.iter().map(|test| filter(test)).collect();
-    // Every name is escaped to plain ASCII, so a literal string holds any filter.
-    // In a tool's file, nextest heeds a default filter only in an override for a platform; this one is every platform.
-    let mut config =
-        format!("[[profile.default.overrides]]\nplatform = 'cfg(all())'\ndefault-filter = '{}'\n", union(&filters));
-    // The first tests get a tier each, and the others share the remaining tiers evenly.
-    let (first, others) = filters.split_at(filters.len().min(TIERS / 2));
-    let tiers = first.chunks(1).chain(others.chunks(others.len().div_ceil(TIERS - TIERS / 2).max(1)));
-    for (tier, priority) in tiers.zip((-100..=100).rev()) {
-        write!(config, "\n[[profile.default.overrides]]\nfilter = '{}'\npriority = {priority}\n", union(tier))
-            .expect("a string takes any text");
-    }
-    config
-}
-
-fn filter(test: &Listed) -> String {
-    match test.id.split_once(' ').filter(|_| test.id != test.name) {
-        Some((binary, name)) => format!("(binary_id(={}) & test(={}))", escaped(binary), escaped(name)),
-        // A report's name does not say where the binary's id ends, and an unknown id is an error: match either reading
-        // of the rest.
-        None => {
-            let rests: Vec<&str> = test.name.match_indices("::").take(2).map(|(at, _)| &test.name[at + 2..]).collect();
-            let rests = if rests.is_empty() { vec![test.name.as_str()] } else { rests };
-            union(&rests.into_iter().map(|name| format!("test(={})", escaped(name))).collect::<Vec<_>>())
+/// For a pipe, nextest prints `binary test` on each line. For a terminal it prints `binary:`, and
+/// that binary's tests below.
+fn text_list(text: &str) -> Vec<ListedTest> {
+    let mut tests = Vec::new();
+    let mut heading = None;
+    for line in lines(text) {
+        if let Some(binary) = line.strip_suffix(':')
+            && !binary.contains(' ')
+        {
+            heading = Some(binary);
+        } else if let Some(binary) = heading {
+            tests.push(listed(binary, line));
+        } else if let Some((binary, test)) = line.split_once(' ') {
+            tests.push(listed(binary, test));
+        } else {
+            tests.push(ListedTest::plain(line));
         }
     }
+    tests
 }
 
-/// Balanced, since nextest recurses once for each level of an expression.
+fn filter(test: &ListedTest) -> String {
+    if test.id != test.name
+        && let Some((binary, name)) = test.id.split_once(' ')
+    {
+        return format!(
+            "(binary_id(={}) & test(={}))",
+            escaped(binary),
+            escaped(name)
+        );
+    }
+    // A report's name does not say where the binary's id ends, and an id that does not exist is an
+    // error. So the filter names no binary, and matches either reading of the test's name.
+    let separators = test.name.match_indices("::").take(2);
+    let mut readings = separators
+        .map(|(offset, _)| &test.name[offset + 2..])
+        .collect_vec();
+    if readings.is_empty() {
+        readings.push(&test.name);
+    }
+    union(
+        &readings
+            .into_iter()
+            .map(|name| format!("test(={})", escaped(name)))
+            .collect_vec(),
+    )
+}
+
+/// A balanced expression, since nextest recurses once for each level.
 fn union(filters: &[String]) -> String {
     match filters {
         [] => "none()".to_owned(),
@@ -92,8 +145,13 @@ fn union(filters: &[String]) -> String {
 }
 
 fn escaped(name: &str) -> String {
-    let escape = |c: char| {
-        if c.is_ascii_alphanumeric() || "_:-.".contains(c) { c.to_string() } else { c.escape_unicode().to_string() }
-    };
-    name.chars().map(escape).collect()
+    let mut text = String::new();
+    for c in name.chars() {
+        if c.is_ascii_alphanumeric() || "_:-.".contains(c) {
+            text.push(c);
+        } else {
+            text.extend(c.escape_unicode());
+        }
+    }
+    text
 }

@@ -2,58 +2,99 @@
 
 use std::path::Path;
 
-use super::format::Listed;
+use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::error::{Error, Result};
+use crate::history::History;
 use crate::text::lines;
 
-pub(super) fn parse_list(text: &str) -> Result<Vec<Listed>, String> {
-    let mut tests = Vec::new();
-    // The ids come first. The summary of warnings that may follow repeats some, and quotes source lines.
-    let mut in_ids = true;
-    for line in lines(text) {
-        let is_banner = line.starts_with("==") && line.ends_with("==");
-        let is_interruption = line.starts_with("!!") && line.contains("during collection");
-        if is_interruption || line.starts_with("ERROR ") || (is_banner && line.contains(" ERRORS ")) {
-            return Err(
-                "pytest could not collect every test; mend its errors first, or those tests would silently not run"
-                    .to_owned(),
-            );
+pub(super) struct Pytest;
+
+impl Runner for Pytest {
+    fn parse_list(&self, text: &str) -> Result<Vec<ListedTest>, ListError> {
+        let mut tests = Vec::new();
+        // The ids come first. A summary of warnings may follow, which repeats some of them.
+        let mut ids_have_ended = false;
+        for line in lines(text) {
+            if reports_error(line) {
+                return Err(ListError::Incomplete {
+                    failure: "pytest could not collect every test",
+                });
+            }
+            ids_have_ended |= is_banner(line) && !tests.is_empty();
+            if !ids_have_ended && is_id(line) {
+                tests.push(ListedTest::new(line, report_name(line)));
+            }
         }
-        in_ids &= !is_banner || tests.is_empty();
-        if in_ids && is_id(line) {
-            tests.push(Listed::new(line, report_name(line)));
+        if tests.is_empty() {
+            return Err(ListError::Empty {
+                hint: "`pytest --collect-only --verbosity=-1` lists their ids, whatever -q or -v \
+                       the project sets",
+            });
         }
+        Ok(tests)
     }
-    if tests.is_empty() {
-        return Err("no test is listed; `pytest --collect-only --verbosity=-1` lists their ids, whatever -q or \
-            -v the project sets"
-            .to_owned());
+
+    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
+        if !history.sorted_names().all(|name| name.contains(".py::")) {
+            return Err(Error::usage(
+                "pytest's node ids cannot be had from its reports; give --tests the output of \
+                 `pytest --collect-only -q`",
+            ));
+        }
+        Ok(history.sorted_names().map(ListedTest::plain).collect())
     }
-    Ok(tests)
+
+    fn write(&self, tests: &[RankedTest]) -> Written {
+        Written::from_lines(tests.iter().map(|ranked| argument(&ranked.test.id)))
+    }
 }
 
-/// An id starts with a file's path. Plugins print other lines, and without `-q` pytest prints a tree.
+fn is_banner(line: &str) -> bool {
+    line.starts_with("==") && line.ends_with("==")
+}
+
+fn reports_error(line: &str) -> bool {
+    let is_interruption = line.starts_with("!!") && line.contains("during collection");
+    is_interruption || line.starts_with("ERROR ") || (is_banner(line) && line.contains(" ERRORS "))
+}
+
+/// An id starts with a file's path. Plugins print other lines, and without `-q` pytest prints a
+/// tree of `<Module ...>`.
 fn is_id(line: &str) -> bool {
-    let has_ending = |file: &str| {
-        Path::new(file)
-            .extension()
-            .is_some_and(|ending| ending.as_encoded_bytes().iter().all(u8::is_ascii_alphanumeric))
+    let Some((file, _)) = line.split_once("::") else {
+        return false;
     };
-    !line.starts_with('<') && line.split_once("::").is_some_and(|(file, _)| !file.contains(' ') || has_ending(file))
+    let ending = Path::new(file)
+        .extension()
+        .map(|ending| ending.as_encoded_bytes());
+    let has_ending = ending.is_some_and(|ending| ending.iter().all(u8::is_ascii_alphanumeric));
+    !line.starts_with('<') && (has_ending || !file.contains(' '))
 }
 
-/// `tests/test_a.py::TestC::test_p[x]` is reported as class `tests.test_a.TestC` and name `test_p[x]`.
-fn report_name(id: &str) -> String {
-    let start = id.find("::").unwrap_or(0);
-    let (address, parameters) = id.split_at(id[start..].find('[').map_or(id.len(), |at| start + at));
+/// `tests/test_a.py::TestC::test_p[x]` is reported with the class `tests.test_a.TestC` and the
+/// name `test_p[x]`.
+pub(in crate::ci) fn report_name(id: &str) -> String {
+    let file_end = id.find("::").unwrap_or(0);
+    let parameters_start = id[file_end..]
+        .find('[')
+        .map_or(id.len(), |offset| file_end + offset);
+    let (address, parameters) = id.split_at(parameters_start);
     let (file, path) = address.split_once("::").unwrap_or((address, ""));
     let module = file.strip_suffix(".py").unwrap_or(file).replace('/', ".");
     match path.rsplit_once("::") {
-        Some((classes, name)) => format!("{module}.{}::{name}{parameters}", classes.replace("::", ".")),
+        Some((classes, name)) => format!(
+            "{module}.{}::{name}{parameters}",
+            classes.replace("::", ".")
+        ),
         None => format!("{module}::{path}{parameters}"),
     }
 }
 
-/// A line that pytest cannot take for an option or for another file of arguments.
-pub(super) fn argument(test: &Listed) -> String {
-    if test.id.starts_with(['-', '@']) { format!("./{}", test.id) } else { test.id.clone() }
+/// A line that pytest cannot take for an option, or for another file of arguments.
+fn argument(id: &str) -> String {
+    if id.starts_with(['-', '@']) {
+        format!("./{id}")
+    } else {
+        id.to_owned()
+    }
 }

@@ -1,0 +1,241 @@
+//! Turns the rows of a table into a history.
+
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::verdicts::{earlier_verdicts, verdict};
+use crate::error::{Error, Result};
+use crate::history::model::{Features, History, HistoryBuilder, Reading, Unit};
+use crate::history::table::{
+    ColumnNames, DecimalMarks, Duration, Field, Layout, LineProblem, Spelling, StartTimes,
+    TableCell, TableRow, read_table,
+};
+use crate::text::excerpt;
+
+/// The columns of a history. Its features follow them.
+pub(crate) const HISTORY_FIELDS: [Field; 6] = [
+    Field::CYCLE,
+    Field::required("test", &["test", "name", "testname", "testcase"]),
+    Field::optional(
+        "duration",
+        &[
+            "duration",
+            "durations",
+            "durationsec",
+            "durationseconds",
+            "durationms",
+        ],
+    ),
+    Field::required("verdict", &["verdict", "status", "result", "outcome"]),
+    Field::optional("started", &["started", "lastrun"]),
+    Field::optional("earlier", &["lastresults"]),
+];
+const CYCLE_FIELD: usize = 0;
+const TEST_FIELD: usize = 1;
+pub(crate) const DURATION_FIELD: usize = 2;
+const VERDICT_FIELD: usize = 3;
+const STARTED_FIELD: usize = 4;
+const EARLIER_FIELD: usize = 5;
+
+/// Reads the history at `path`, with the columns headed `features` as its features.
+pub(super) fn parse(
+    path: &Path,
+    columns: &ColumnNames,
+    features: &[String],
+    unit: Unit,
+) -> Result<(History, Reading)> {
+    let mut fields = HISTORY_FIELDS.map(|field| field.renamed(columns)).to_vec();
+    for heading in features {
+        fields.push(Field {
+            own_heading: Some(heading),
+            ..Field::required("feature", &[])
+        });
+    }
+    let mut parser = Parser::new(features);
+    let layout = read_table(path, &fields, &mut |row| parser.take(row))?;
+    check_features(&layout).map_err(|problem| Error::in_file(path, problem))?;
+
+    let unit = if says_milliseconds(&layout) {
+        Unit::Milliseconds
+    } else {
+        unit
+    };
+    let unused_columns = (0..layout.headings.len())
+        .filter(|&column| layout.field_in(column).is_none())
+        .map(|column| layout.headings[column].trim().to_owned())
+        .filter(|heading| !heading.is_empty());
+    let used_columns = fields.iter().enumerate().map(|(index, field)| {
+        (
+            field.name.to_owned(),
+            layout.heading(index).map(str::to_owned),
+        )
+    });
+    let reading = Reading {
+        columns: used_columns.collect(),
+        unused_columns: unused_columns.collect(),
+        unit,
+        skipped_rows: parser.skipped_rows,
+        unmatched_changes: 0,
+    };
+    Ok((parser.finish(path, &layout, unit)?, reading))
+}
+
+/// Refuses a feature that is one of the history's own columns: those are not known before a run.
+fn check_features(layout: &Layout) -> Result<(), String> {
+    let feature_columns = &layout.columns[HISTORY_FIELDS.len()..];
+    for outcome in [VERDICT_FIELD, DURATION_FIELD] {
+        if feature_columns.contains(&layout.columns[outcome]) {
+            return Err(format!(
+                "`{}` is a row's own {}, which is not known before the test runs, so it cannot be \
+                 a feature",
+                excerpt(layout.heading(outcome).unwrap_or_default()),
+                HISTORY_FIELDS[outcome].name
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn says_milliseconds(layout: &Layout) -> bool {
+    let heading = layout
+        .heading(DURATION_FIELD)
+        .unwrap_or_default()
+        .to_lowercase();
+    heading
+        .split(|c: char| !c.is_alphabetic())
+        .any(|word| matches!(word, "ms" | "durationms"))
+}
+
+/// Collects rows. What their numbers and dates mean is settled at the end, column by column.
+struct Parser {
+    builder: HistoryBuilder,
+    duration_marks: DecimalMarks,
+    /// The rows whose duration named its own unit, and their seconds.
+    spelled_durations: Vec<(usize, f64)>,
+    start_times: StartTimes,
+    features: Vec<FeatureColumn>,
+    skipped_rows: usize,
+}
+
+struct FeatureColumn {
+    name: String,
+    values: Vec<f64>,
+    marks: DecimalMarks,
+}
+
+impl Parser {
+    fn new(features: &[String]) -> Self {
+        let features = features.iter().map(|name| FeatureColumn {
+            name: name.clone(),
+            values: Vec::new(),
+            marks: DecimalMarks::default(),
+        });
+        Self {
+            builder: HistoryBuilder::default(),
+            duration_marks: DecimalMarks::default(),
+            spelled_durations: Vec::new(),
+            start_times: StartTimes::default(),
+            features: features.collect(),
+            skipped_rows: 0,
+        }
+    }
+
+    fn take(&mut self, row: &dyn TableRow) -> Result<(), String> {
+        let Some(verdict) = verdict(row.cell(VERDICT_FIELD))? else {
+            self.skipped_rows += 1;
+            return Ok(());
+        };
+        let test = row.cell(TEST_FIELD);
+        if test.is_empty() {
+            return Err("the test's name is empty".into());
+        }
+        let cycle = row.cell(CYCLE_FIELD);
+        if cycle.is_empty() {
+            return Err("the cycle is empty".into());
+        }
+        let line = row.line();
+        let duration = self.take_duration(row.cell(DURATION_FIELD), line)?;
+        self.start_times.push(row.cell(STARTED_FIELD), line);
+        for (field, feature) in (HISTORY_FIELDS.len()..).zip(&mut self.features) {
+            feature.push(row.cell(field), line)?;
+        }
+        self.builder
+            .push(&cycle.text(), &test.text(), duration, verdict);
+        self.builder
+            .offer_earlier(|| earlier_verdicts(&row.cell(EARLIER_FIELD).text()))
+    }
+
+    /// The duration if it is in the column's unit.
+    fn take_duration(&mut self, cell: TableCell, line: u64) -> Result<Option<f64>, String> {
+        let (value, spelling) = match cell.duration()? {
+            Duration::Number(value, spelling) => (Some(value), spelling),
+            Duration::Unknown => (None, Spelling::NoMark),
+            Duration::Seconds(seconds) => {
+                let row = self.builder.draft.tests.len();
+                self.spelled_durations.push((row, seconds));
+                (None, Spelling::NoMark)
+            }
+        };
+        self.duration_marks
+            .push(spelling, line, || cell.text().into_owned());
+        Ok(value)
+    }
+
+    fn finish(mut self, path: &Path, layout: &Layout, unit: Unit) -> Result<History> {
+        let located = |LineProblem { line, problem }| Error::at_line(path, line, problem);
+        let draft = &mut self.builder.draft;
+
+        self.duration_marks
+            .settle(&mut draft.durations, layout.delimiter)
+            .map_err(located)?;
+        for duration in &mut draft.durations {
+            *duration = unit.to_seconds(*duration);
+        }
+        for (row, seconds) in self.spelled_durations {
+            draft.durations[row] = seconds;
+        }
+        match self.start_times.finish() {
+            Ok(times) => draft.started = times,
+            Err(problem) => draft.start_time_problem = Some(located(problem).to_string()),
+        }
+        for feature in &mut self.features {
+            feature
+                .marks
+                .settle(&mut feature.values, layout.delimiter)
+                .map_err(located)?;
+        }
+        let columns = self
+            .features
+            .into_iter()
+            .map(|column| (column.name, column.values));
+        draft.features = Features::from_columns(&columns.collect_vec());
+        Ok(self.builder.finish())
+    }
+}
+
+impl FeatureColumn {
+    fn push(&mut self, cell: TableCell, line: u64) -> Result<(), String> {
+        let (value, spelling) = match cell.number() {
+            Some(number) => number,
+            None => (self.other_value(cell)?, Spelling::NoMark),
+        };
+        self.values.push(value);
+        self.marks.push(spelling, line, || cell.text().into_owned());
+        Ok(())
+    }
+
+    /// The value of a cell that is no number: a flag, or a word for an unknown value.
+    fn other_value(&self, cell: TableCell) -> Result<f64, String> {
+        match cell.text().to_lowercase().as_str() {
+            "true" => Ok(1.0),
+            "false" => Ok(0.0),
+            _ if cell.duration() == Ok(Duration::Unknown) => Ok(f64::NAN),
+            _ => Err(format!(
+                "the feature `{}` is `{}`; write a finite number, or leave it empty",
+                excerpt(&self.name),
+                excerpt(&cell.text())
+            )),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! A history in memory. Nothing here reads a file.
+
+mod builder;
+mod change;
+mod counts;
+mod dataset;
+mod features;
+mod history;
+
+pub use builder::HistoryBuilder;
+pub use change::Change;
+pub use counts::Counts;
+pub use dataset::{Dataset, Unit};
+pub(crate) use dataset::{GENERATED_TEST_PREFIX, Reading};
+pub use features::Features;
+pub use history::{Cycle, History, Row, TestId, Verdict};

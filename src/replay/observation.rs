@@ -1,0 +1,70 @@
+//! What happened in a run.
+
+use super::budget::Budget;
+use super::candidate::Candidates;
+use super::plan::Plan;
+use crate::history::Change;
+
+/// What happened in a run, as far as the prioritizer is to know it.
+///
+/// Candidates are named by their index, and the methods panic on one that does not exist. A
+/// candidate that gets no verdict was passed over.
+#[derive(Debug, Clone)]
+pub struct Observation {
+    pub(super) candidates: Candidates,
+    pub(super) change: Change,
+    pub(super) budget: f64,
+    /// The serial of the plan that the run followed.
+    pub(super) plan: Option<u64>,
+    pub(super) schedule: Vec<usize>,
+    pub(super) failed: Vec<Option<bool>>,
+    pub(super) durations: Vec<(usize, f64)>,
+}
+
+impl Observation {
+    /// A run that was planned. It need not have kept to the plan.
+    pub fn after(plan: Plan) -> Self {
+        let mut observation = Self::new(plan.candidates, plan.change, plan.budget);
+        observation.plan = Some(plan.serial);
+        observation
+    }
+
+    /// A run without a plan, such as one from a history. The agent is shown `budget` as that run's.
+    pub fn unplanned(candidates: Candidates, change: Change, budget: Budget) -> Self {
+        let budget = budget.of(candidates.total_duration());
+        Self::new(candidates, change, budget)
+    }
+
+    fn new(candidates: Candidates, change: Change, budget: f64) -> Self {
+        let count = candidates.tests.len();
+        Self {
+            candidates,
+            change,
+            budget,
+            plan: None,
+            schedule: Vec::with_capacity(count),
+            failed: vec![None; count],
+            durations: Vec::new(),
+        }
+    }
+
+    /// Notes the next test that ran. Rewards come from these tests and their order.
+    pub fn ran(&mut self, candidate: usize, failed: bool) {
+        self.reveal(candidate, failed);
+        self.schedule.push(candidate);
+    }
+
+    /// Notes a verdict that is known although the test was not in the run.
+    pub fn reveal(&mut self, candidate: usize, failed: bool) {
+        self.failed[candidate] = Some(failed);
+    }
+
+    /// Notes how long a test took, for the cost model.
+    pub fn took(&mut self, candidate: usize, seconds: f64) {
+        assert!(
+            candidate < self.failed.len(),
+            "there is no candidate {candidate}"
+        );
+        self.durations.push((candidate, seconds));
+    }
+}

@@ -1,0 +1,111 @@
+//! Sorting by priority, and the RETECS paper's scheduler.
+
+/// The indices of `priorities`, the highest first. Among equals, the lowest `tie` goes first.
+pub(in crate::replay) fn descending(
+    priorities: &[f64],
+    mut tie: impl FnMut(usize) -> u32,
+) -> Vec<usize> {
+    // Most of a simple agent's run is spent in this sort. One integer that packs the priority, the
+    // tie-breaker and the index sorts much faster than a tuple of the three.
+    let mut keys: Vec<u128> = priorities
+        .iter()
+        .enumerate()
+        .map(|(index, &priority)| {
+            u128::from(falling_key(priority)) << 64 | u128::from(tie(index)) << 32 | index as u128
+        })
+        .collect();
+    keys.sort_unstable();
+    keys.iter().map(|&key| key as u32 as usize).collect()
+}
+
+/// An integer that falls as `priority` rises.
+fn falling_key(priority: f64) -> u64 {
+    const SIGN: u64 = 1 << 63;
+    // Adding 0 turns -0 into 0.
+    let bits = (priority + 0.0).to_bits();
+    if bits & SIGN == SIGN {
+        bits
+    } else {
+        !bits ^ SIGN
+    }
+}
+
+/// Goes through `order` to its end, and takes each candidate that still fits the budget. Gives
+/// those taken, and their time.
+pub(in crate::replay) fn take_what_fits(
+    order: &[usize],
+    duration: impl Fn(usize) -> f64,
+    budget: f64,
+) -> (Vec<usize>, f64) {
+    let mut taken = vec![0; order.len()];
+    let mut count = 0;
+    let mut time = 0.0;
+    // Whether a test fits is hard to predict, so the loop has no branch: each candidate is written
+    // to the next free slot, which moves on only if the candidate fits.
+    for &candidate in order {
+        let time_with_it = time + duration(candidate);
+        let fits = time_with_it <= budget;
+        taken[count] = candidate;
+        count += usize::from(fits);
+        time = if fits { time_with_it } else { time };
+    }
+    taken.truncate(count);
+    (taken, time)
+}
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::replay::random::Rng;
+
+    #[test]
+    fn descending_is_a_stable_sort_of_any_numbers() {
+        let values = [
+            f64::NEG_INFINITY,
+            -2.5,
+            -0.0,
+            0.0,
+            1e-300,
+            3.0,
+            f64::INFINITY,
+        ];
+        let mut rng = Rng::seed_from_u64(1);
+        for count in 0..200 {
+            let priorities = (0..count)
+                .map(|_| *values.choose(&mut rng).unwrap())
+                .collect_vec();
+            let expected =
+                (0..count).sorted_by(|&a, &b| priorities[b].partial_cmp(&priorities[a]).unwrap());
+            assert_eq!(descending(&priorities, |_| 0), expected.collect_vec());
+        }
+    }
+
+    #[test]
+    fn the_scheduler_takes_in_order_all_that_still_fit_and_no_more() {
+        let mut rng = Rng::seed_from_u64(2);
+        for count in 0..200 {
+            let durations = (0..count)
+                .map(|_| f64::from(rng.random_range(0..9)))
+                .collect_vec();
+            let budget = f64::from(rng.random_range(0..300));
+            let order = (0..count).rev().collect_vec();
+
+            let mut expected = Vec::new();
+            let mut time = 0.0;
+            for &candidate in &order {
+                if time + durations[candidate] <= budget {
+                    time += durations[candidate];
+                    expected.push(candidate);
+                }
+            }
+            assert_eq!(
+                take_what_fits(&order, |index| durations[index], budget),
+                (expected, time)
+            );
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A set of tests to run, which grows within a limit of time.
+
+use super::structure::Structure;
+
+/// It holds each member's prerequisites, and its time counts each group's set-up once.
+#[derive(Clone)]
+pub(super) struct Selection<'a> {
+    structure: &'a Structure<'a>,
+    /// For each candidate, whether it is in.
+    pub selected: Vec<bool>,
+    /// For each group, whether its set-up is paid.
+    set_up: Vec<bool>,
+    pub time: f64,
+}
+
+impl<'a> Selection<'a> {
+    pub(super) fn empty(structure: &'a Structure<'a>) -> Self {
+        Self {
+            structure,
+            selected: vec![false; structure.candidates.len()],
+            set_up: vec![false; structure.groups.len()],
+            time: 0.0,
+        }
+    }
+
+    /// Adds a candidate, whatever it costs.
+    pub(super) fn add(&mut self, candidate: usize) {
+        self.add_within(candidate, f64::INFINITY);
+    }
+
+    /// Goes through `order`, and adds each candidate with which the time stays within `limit`.
+    pub(super) fn fill(&mut self, order: &[usize], limit: f64) {
+        if !self.structure.is_flat() {
+            for &candidate in order {
+                self.add_within(candidate, limit);
+            }
+            return;
+        }
+        // The same for tests that stand alone, without a branch that is hard to predict.
+        for &candidate in order {
+            let time = self.time + self.structure.candidates[candidate].duration;
+            let fits = !self.selected[candidate] & (time <= limit);
+            self.selected[candidate] |= fits;
+            self.time = if fits { time } else { self.time };
+        }
+    }
+
+    /// The time that the selection would take with `candidate` in it.
+    pub(super) fn time_with(&mut self, candidate: usize) -> f64 {
+        let addition = self.begin_adding(candidate, f64::INFINITY);
+        let time = self.time;
+        self.undo(addition);
+        time
+    }
+
+    fn add_within(&mut self, candidate: usize, limit: f64) {
+        let addition = self.begin_adding(candidate, limit);
+        if self.time > limit {
+            self.undo(addition);
+        }
+    }
+
+    /// Adds `candidate` and its prerequisites, and stops early once the time is past `limit`.
+    fn begin_adding(&mut self, candidate: usize, limit: f64) -> Addition {
+        let mut addition = Addition {
+            time_before: self.time,
+            ..Addition::default()
+        };
+        let mut needed = vec![candidate];
+        while let Some(next) = needed.pop() {
+            if self.selected[next] {
+                continue;
+            }
+            self.selected[next] = true;
+            self.time += self.structure.candidates[next].duration;
+            addition.candidates.push(next);
+            if let Some(group) = self.structure.group_of(next)
+                && !self.set_up[group]
+            {
+                self.set_up[group] = true;
+                self.time += self.structure.groups[group].setup;
+                addition.groups.push(group);
+            }
+            if self.time > limit {
+                break;
+            }
+            needed.extend(self.structure.prerequisites(next));
+        }
+        addition
+    }
+
+    fn undo(&mut self, addition: Addition) {
+        self.time = addition.time_before;
+        for candidate in addition.candidates {
+            self.selected[candidate] = false;
+        }
+        for group in addition.groups {
+            self.set_up[group] = false;
+        }
+    }
+}
+
+/// What adding one candidate brought in.
+#[derive(Default)]
+struct Addition {
+    time_before: f64,
+    candidates: Vec<usize>,
+    groups: Vec<usize>,
+}

@@ -1,0 +1,160 @@
+//! Weighs risk against cost, for an agent that estimates risks and asks for it.
+//!
+//! All risks, values and costs here are logarithms, so a ratio is a difference.
+
+use itertools::Itertools;
+use rand::RngExt;
+
+use super::greedy::descending;
+use super::selection::Selection;
+use crate::replay::random::Rng;
+use crate::replay::ranking::{Objective, Strategy};
+use crate::replay::view::View;
+
+/// Running a test also tells how it is, so each time that it is passed over adds this share to
+/// its value.
+const EXPLORATION_BONUS: f32 = 0.04;
+/// Random noise of up to this much lets tests of nearly equal value take turns at the edge of the
+/// budget.
+const JITTER: f64 = 0.1;
+/// A test without a verdict is ordered within this first share of the other tests.
+const NEW_ORDERED_WITHIN: f64 = 0.1;
+/// It is valued within this first share of them.
+const NEW_VALUED_WITHIN: f64 = 0.7;
+
+/// One cycle's risks and costs.
+pub(super) struct Weighing<'a> {
+    view: &'a View<'a>,
+    risks: &'a [f64],
+    objective: Objective,
+    /// Each duration over their mean. `None` where durations make no difference.
+    costs: Option<Vec<f64>>,
+    /// The risks, with those of new tests raised as their order needs.
+    ordering_risks: Vec<f64>,
+}
+
+impl<'a> Weighing<'a> {
+    pub(super) fn new(view: &'a View, risks: &'a [f64], strategy: Strategy, all_fit: bool) -> Self {
+        let durations_matter = strategy.weighs_durations
+            && (strategy.objective == Objective::Time || !all_fit)
+            && !view
+                .candidates
+                .iter()
+                .map(|candidate| candidate.duration)
+                .all_equal();
+        Self {
+            view,
+            risks,
+            objective: strategy.objective,
+            costs: durations_matter.then(|| relative_costs(view)),
+            ordering_risks: with_new_tests_raised(view, risks, NEW_ORDERED_WITHIN),
+        }
+    }
+
+    /// The priorities by which the tests run.
+    pub(super) fn priorities(&self) -> Vec<f64> {
+        match self.objective {
+            Objective::Napfd => self.ordering_risks.clone(),
+            // Failures come in the fewest seconds in the order of risk a second (Smith's rule).
+            Objective::Time => self.per_cost(&self.ordering_risks, 1.0),
+        }
+    }
+
+    /// Fills the rest of the budget. `order` is that in which the selected tests will run.
+    pub(super) fn choose<'s>(
+        &self,
+        start: Selection<'s>,
+        order: &[usize],
+        rng: &mut Rng,
+    ) -> Selection<'s> {
+        let mut values = with_new_tests_raised(self.view, self.risks, NEW_VALUED_WITHIN);
+        for (value, candidate) in values.iter_mut().zip(self.view.candidates) {
+            let bonus = (1.0 + EXPLORATION_BONUS * candidate.passed_over as f32).ln();
+            *value += f64::from(bonus) + JITTER * rng.random::<f64>();
+        }
+        // Choosing by value a second catches the most failures.
+        let by_cost = self.fill(start.clone(), &values, 1.0);
+        if self.objective == Objective::Time || self.costs.is_none() {
+            return by_cost;
+        }
+        // But many short tests push each other's ranks back, so fewer and riskier ones may score
+        // a higher NAPFD.
+        let by_root_of_cost = self.fill(start, &values, 0.5);
+        if expected_napfd(order, &by_root_of_cost, &values)
+            > expected_napfd(order, &by_cost, &values)
+        {
+            by_root_of_cost
+        } else {
+            by_cost
+        }
+    }
+
+    fn fill<'s>(&self, mut selection: Selection<'s>, values: &[f64], power: f64) -> Selection<'s> {
+        let order = descending(&self.per_cost(values, power), |_| 0);
+        selection.fill(&order, self.view.budget);
+        selection
+    }
+
+    /// value / cost^`power`
+    fn per_cost(&self, values: &[f64], power: f64) -> Vec<f64> {
+        match &self.costs {
+            Some(costs) => values
+                .iter()
+                .zip(costs)
+                .map(|(value, cost)| value - power * cost)
+                .collect(),
+            None => values.to_vec(),
+        }
+    }
+}
+
+fn relative_costs(view: &View) -> Vec<f64> {
+    // Keeps the logarithm of a test that takes no time finite.
+    const MIN_COST: f32 = 1e-6;
+    let durations = view.candidates.iter().map(|candidate| candidate.duration);
+    let mean = durations.clone().sum::<f64>() / view.candidates.len() as f64;
+    durations
+        .map(|duration| f64::from(((duration / mean) as f32 + MIN_COST).ln()))
+        .collect()
+}
+
+/// `risks`, with each new test's raised until it is within the first `share` of the others.
+///
+/// New tests run early even where new tests have seldom failed: their authors want to know.
+fn with_new_tests_raised(view: &View, risks: &[f64], share: f64) -> Vec<f64> {
+    const MARGIN: f64 = 1e-3;
+    let are_new = view
+        .candidates
+        .iter()
+        .map(|candidate| candidate.past.runs() == 0);
+    if are_new.clone().all_equal() {
+        return risks.to_vec();
+    }
+    let tests = risks.iter().copied().zip(are_new);
+    let mut others = tests
+        .clone()
+        .filter(|&(_, is_new)| !is_new)
+        .map(|(risk, _)| risk)
+        .collect_vec();
+    let rank = ((others.len() as f64 * share).ceil() as usize).min(others.len() - 1);
+    let floor = *others.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1 + MARGIN;
+    tests
+        .map(|(risk, is_new)| if is_new { risk.max(floor) } else { risk })
+        .collect()
+}
+
+/// Up to a factor. A failure at rank r of n scores 1 − (r − ½) / n.
+fn expected_napfd(order: &[usize], selection: &Selection, values: &[f64]) -> f64 {
+    // Taking out the top value keeps the exponentials in range.
+    let top = values[order[0]];
+    let count = order.len() as f64;
+    let scheduled = order
+        .iter()
+        .filter(|&&candidate| selection.selected[candidate]);
+    let mut napfd = 0.0;
+    for (&candidate, rank) in scheduled.zip(1..) {
+        let weight = f64::from(((values[candidate] - top) as f32).exp());
+        napfd += weight * (count - f64::from(rank) + 0.5);
+    }
+    napfd
+}

@@ -1,0 +1,313 @@
+//! The prioritizer: it plans a run, and observes one.
+
+use itertools::Itertools;
+
+use super::agent::{Feedback, TryAgent};
+use super::candidate::{Candidate, Candidates};
+use super::knowledge::Knowledge;
+use super::observation::Observation;
+use super::plan::Plan;
+use super::planner::{self, Constraints, Schedule};
+use super::random::{Rng, Step, generator};
+use super::ranking::Ranking;
+use super::reward::{Reward, rewards_of};
+use super::saved::SavedPrioritizer;
+use super::view::View;
+use crate::error::{Cause, Error, Result};
+use crate::history::{Change, Features, TestId};
+use crate::text::counted;
+
+/// What is known of a test suite so far, and the agent that ranks its tests.
+///
+/// It knows nothing of protocols or histories: its client decides what it observes.
+/// [The module](super) has an example.
+pub struct Prioritizer {
+    learner: Learner,
+    knowledge: Knowledge,
+    /// The serial of the latest plan.
+    plans_made: u64,
+    /// Whether the agent's latest ranking is that of the latest plan.
+    agent_holds_plan: bool,
+}
+
+/// The agent, with its reward and its random numbers.
+struct Learner {
+    agent: Box<dyn TryAgent>,
+    reward: Option<Box<dyn Reward>>,
+    /// Names the agent, its reward and their parameters.
+    id: String,
+    seed: u32,
+}
+
+impl Prioritizer {
+    /// A prioritizer that knows nothing yet. All its random numbers follow from `seed`.
+    ///
+    /// `agent_id` must differ for another agent, reward or parameter, so that none loads what
+    /// another saved. A [`Registry`](crate::agents::Registry) makes prioritizers by name.
+    pub fn new(
+        agent: Box<dyn TryAgent>,
+        reward: Option<Box<dyn Reward>>,
+        agent_id: &str,
+        seed: u32,
+    ) -> Self {
+        Self {
+            learner: Learner {
+                agent,
+                reward,
+                id: agent_id.to_owned(),
+                seed,
+            },
+            knowledge: Knowledge::default(),
+            plans_made: 0,
+            agent_holds_plan: false,
+        }
+    }
+
+    /// The position of the next cycle, which is the number of cycles observed.
+    pub fn position(&self) -> usize {
+        self.knowledge.position
+    }
+
+    /// The number of tests that it knows.
+    pub fn test_count(&self) -> usize {
+        self.knowledge.test_count()
+    }
+
+    /// The id of `name`. A new test gets the next id, and starts with the `earlier` verdicts:
+    /// newest first, with `true` for a failure.
+    pub fn add_test(&mut self, name: &str, earlier: &[bool]) -> TestId {
+        self.knowledge.add_test(name, earlier)
+    }
+
+    /// Makes room for this many more tests.
+    pub fn reserve(&mut self, tests: usize) {
+        self.knowledge.reserve(tests);
+    }
+
+    /// The tests with these names as candidates: each once, in the order of their names.
+    pub fn candidates<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Candidates {
+        let sorted = names.into_iter().sorted_unstable().dedup();
+        let tests = sorted.map(|name| self.add_test(name, &[])).collect_vec();
+        self.candidates_by_id(&tests)
+    }
+
+    /// These known tests as candidates, in the order given.
+    pub fn candidates_by_id(&self, tests: &[TestId]) -> Candidates {
+        let durations = self.knowledge.costs.estimates(tests.iter().copied());
+        let tests = tests.iter().zip(durations);
+        Candidates {
+            tests: tests
+                .map(|(&test, duration)| self.candidate(test, duration))
+                .collect(),
+            features: Features::default(),
+        }
+    }
+
+    /// A known test as a candidate, for a client that estimates durations itself.
+    #[inline]
+    pub fn candidate(&self, test: TestId, duration: f64) -> Candidate {
+        self.knowledge.candidate(test, duration)
+    }
+
+    /// Plans the next run. It may be called again, as with other constraints, before the run.
+    pub fn plan(
+        &mut self,
+        candidates: Candidates,
+        change: Change,
+        constraints: &Constraints,
+    ) -> Result<Plan> {
+        self.check(&candidates)?;
+        constraints
+            .check(candidates.tests.len())
+            .map_err(Error::usage)?;
+        let full_time = constraints.full_time(&candidates);
+        let budget = constraints.budget.of(full_time);
+        self.plans_made += 1;
+        self.agent_holds_plan = false;
+
+        let view = View::new(&self.knowledge, &candidates, &change, budget);
+        let mut ranking = Ranking::new(Vec::new());
+        let mut schedule = Schedule::default();
+        if !view.candidates.is_empty() {
+            ranking = self.learner.rank(&view)?;
+            let mut rng = self.learner.rng(&view, Step::Plan);
+            schedule = planner::schedule(&view, &ranking, constraints, full_time, &mut rng);
+        }
+        self.agent_holds_plan = true;
+        Ok(Plan {
+            candidates,
+            change,
+            budget,
+            ranking,
+            schedule,
+            serial: self.plans_made,
+        })
+    }
+
+    /// Learns from a run, and moves on to the next cycle.
+    pub fn observe(&mut self, observation: Observation) -> Result<()> {
+        let Observation {
+            candidates,
+            change,
+            budget,
+            plan,
+            schedule,
+            failed,
+            durations,
+        } = observation;
+        let is_ranked = plan.is_some_and(|serial| self.is_latest(serial));
+        if !is_ranked {
+            self.check(&candidates)?;
+        }
+        if durations.iter().any(|&(_, seconds)| !is_duration(seconds)) {
+            return Err(Error::usage(BAD_DURATION));
+        }
+        self.agent_holds_plan = false;
+
+        let view = View::new(&self.knowledge, &candidates, &change, budget);
+        if !view.candidates.is_empty() {
+            // An agent learns about its own latest ranking, so it must have ranked this cycle.
+            if !is_ranked {
+                self.learner.rank(&view)?;
+            }
+            self.learner.learn(&view, &schedule, &failed)?;
+        }
+        for (candidate, seconds) in durations {
+            self.knowledge
+                .costs
+                .record(candidates.tests[candidate].test, seconds);
+        }
+        self.knowledge.record_cycle(&candidates.tests, &failed);
+        Ok(())
+    }
+
+    /// What the agent saw when it ranked the candidates of `plan`.
+    pub fn view<'a>(&'a self, plan: &'a Plan) -> View<'a> {
+        View::new(&self.knowledge, &plan.candidates, &plan.change, plan.budget)
+    }
+
+    /// Why a candidate stands where it does. The agent is asked only about the latest plan, and
+    /// only until its run is observed.
+    pub fn explain(&self, plan: &Plan, candidate: usize) -> String {
+        let mut reason = None;
+        if self.is_latest(plan.serial) {
+            reason = self.learner.agent.reason(&self.view(plan), candidate);
+        }
+        let mut reason = reason.unwrap_or_else(|| {
+            let past = plan.candidates.tests[candidate].past;
+            format!(
+                "failed {} of {}",
+                past.failures(),
+                counted(past.runs() as usize, "run")
+            )
+        });
+        if plan.schedule.overdue.binary_search(&candidate).is_ok() {
+            reason += "; overdue for a run";
+        }
+        reason
+    }
+
+    /// All that it knows. `rows_seen` identifies what it has observed, such as by
+    /// [`History::digest`](crate::history::History::digest).
+    pub fn save(&self, rows_seen: [u8; 32]) -> Result<SavedPrioritizer> {
+        Ok(SavedPrioritizer {
+            agent_id: self.learner.id.clone(),
+            seed: self.learner.seed,
+            rows_seen,
+            knowledge: self.knowledge.clone(),
+            agent_state: self
+                .learner
+                .agent
+                .save()
+                .map_err(Error::during("save the prioritizer"))?,
+        })
+    }
+
+    /// Goes on exactly as the prioritizer that was saved would. On an error it stays as it was.
+    pub fn load(&mut self, saved: SavedPrioritizer) -> Result<()> {
+        if saved.agent_id != self.learner.id || saved.seed != self.learner.seed {
+            return Err(Error::StaleSave("it is of another agent or seed"));
+        }
+        let loaded = self.learner.agent.load(&saved.agent_state);
+        loaded.map_err(Error::during("load the prioritizer"))?;
+        self.knowledge = saved.knowledge;
+        self.agent_holds_plan = false;
+        Ok(())
+    }
+
+    fn is_latest(&self, serial: u64) -> bool {
+        self.agent_holds_plan && serial == self.plans_made
+    }
+
+    fn check(&self, candidates: &Candidates) -> Result<()> {
+        let Candidates { tests, features } = candidates;
+        let known = self.test_count();
+        for candidate in tests {
+            if candidate.test as usize >= known {
+                return Err(Error::usage(
+                    "a candidate is a test that this prioritizer does not know",
+                ));
+            }
+            if !is_duration(candidate.duration) {
+                return Err(Error::usage(BAD_DURATION));
+            }
+        }
+        if features.values().len() != features.width() * tests.len() {
+            return Err(Error::usage(
+                "the features must have a row for each candidate",
+            ));
+        }
+        Ok(())
+    }
+}
+
+const BAD_DURATION: &str = "a duration must be finite, and not negative";
+
+fn is_duration(seconds: f64) -> bool {
+    (0.0..f64::INFINITY).contains(&seconds)
+}
+
+impl Learner {
+    fn rng(&self, view: &View, step: Step) -> Rng {
+        generator(self.seed, view.position, step)
+    }
+
+    fn rank(&mut self, view: &View) -> Result<Ranking> {
+        let mut rng = self.rng(view, Step::Rank);
+        let ranking = self
+            .agent
+            .try_rank(view, &mut rng)
+            .map_err(agent_error(view))?;
+        ranking
+            .check(view.candidates.len())
+            .map_err(agent_error(view))?;
+        Ok(ranking)
+    }
+
+    fn learn(&mut self, view: &View, schedule: &[usize], failed: &[Option<bool>]) -> Result<()> {
+        let rewards = match &self.reward {
+            Some(reward) => rewards_of(reward.as_ref(), view.candidates, schedule, failed),
+            None => Vec::new(),
+        };
+        if !rewards.iter().all(|reward| reward.is_finite()) {
+            return Err(agent_error(view)("a reward is not a finite number"));
+        }
+        let feedback = Feedback {
+            schedule,
+            failed,
+            rewards: &rewards,
+        };
+        let mut rng = self.rng(view, Step::Learn);
+        self.agent
+            .try_learn(view, &feedback, &mut rng)
+            .map_err(agent_error(view))
+    }
+}
+
+fn agent_error<E: Into<Cause>>(view: &View) -> impl Fn(E) -> Error + use<E> {
+    let position = view.position;
+    move |source| Error::Agent {
+        position,
+        source: source.into(),
+    }
+}

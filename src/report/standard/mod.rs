@@ -1,0 +1,15 @@
+//! The report of any sweep: its tables, figures and findings, chosen from what it varies.
+
+mod baseline;
+mod calibration;
+mod compose;
+mod figures;
+mod findings;
+mod grid;
+mod panels;
+mod param_figure;
+mod tables;
+
+pub(crate) use grid::{Grid, GridAgent};
+pub(crate) use panels::{block_differences, swept_series};
+pub(crate) use tables::INTERVAL_METHOD;
