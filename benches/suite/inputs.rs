@@ -18,6 +18,8 @@ pub const SIZES: [(&str, f64); 3] = [
     ("12.5 million rows", 10.0),
 ];
 
+const WRITABLE: &str = "the folder is writable";
+
 pub struct Inputs(tempfile::TempDir);
 
 impl Inputs {
@@ -45,7 +47,7 @@ impl Inputs {
     /// Runs a sweep into a fresh folder `out`.
     pub fn sweep(&self, yaml: &str, options: &str) -> Cost {
         self.remove("out");
-        fs::write(self.folder().join("sweep.yaml"), yaml).expect("the folder is writable");
+        fs::write(self.folder().join("sweep.yaml"), yaml).expect(WRITABLE);
         self.run(format!("run sweep.yaml --out out {options}").trim())
     }
 
@@ -65,101 +67,90 @@ impl Inputs {
         name
     }
 
-    fn write(&self, name: &str, lines: impl Iterator<Item = String>) {
+    fn write(&self, name: &str, head: Option<&str>, lines: impl IntoIterator<Item = String>) {
         let path = self.folder().join(name);
-        fs::create_dir_all(path.parent().expect("it is in the folder"))
-            .expect("the folder is writable");
-        let mut out = BufWriter::new(File::create(path).expect("the folder is writable"));
-        lines.for_each(|line| writeln!(out, "{line}").expect("the disk has room"));
+        fs::create_dir_all(path.parent().expect("it is in the folder")).expect(WRITABLE);
+        let mut out = BufWriter::new(File::create(path).expect(WRITABLE));
+        for line in head.map(str::to_owned).into_iter().chain(lines) {
+            writeln!(out, "{line}").expect("the disk has room");
+        }
     }
 
     /// Priorities for the `external` agent: for each row of `history`, its test's number.
     pub fn priorities(&self, history: &str) -> String {
-        let rows =
-            BufReader::new(File::open(self.folder().join(history)).expect("it was generated"))
-                .lines()
-                .skip(1)
-                .map(|line| {
-                    let line = line.expect("it is text");
-                    let key = line.rsplitn(3, ',').last().expect("a row has four cells");
-                    format!(
-                        "{key},{}",
-                        key.rsplit('_').next().expect("a name ends in a number")
-                    )
-                });
-        self.write(
-            "priorities.csv",
-            ["cycle,test,priority".to_owned()].into_iter().chain(rows),
-        );
+        let file = File::open(self.folder().join(history)).expect("it was generated");
+        let rows = BufReader::new(file).lines().skip(1).map(|line| {
+            let line = line.expect("it is text");
+            let key = line.rsplitn(3, ',').last().expect("a row has four cells");
+            let number = key.rsplit('_').next().expect("a name ends in a number");
+            format!("{key},{number}")
+        });
+        self.write("priorities.csv", Some("cycle,test,priority"), rows);
         "priorities.csv".to_owned()
     }
 
-    /// A team's history as `import` writes it, with changed files, and today's `tests.txt` and `changed.txt`.
+    /// A team's history as `import` writes it, with changed files. Beside it are today's
+    /// `tests.txt` and `changed.txt`.
     pub fn project(&self, tests: usize, cycles: usize) -> String {
-        let (name, mut rng) = (format!("project-{tests}-{cycles}"), Rng::seed_from_u64(1));
-        let test = |number: usize| {
-            format!(
-                "com.shop.area{}.Widget{}Test::checksCase{number}",
-                number / 500,
-                number / 20
-            )
-        };
-        let path = |number: usize| {
-            format!(
-                "src/main/java/com/shop/area{}/Widget{}.java",
-                number / 500,
-                number / 20
-            )
-        };
+        const FILES_A_CHANGE: usize = 5;
+        const NEW_TESTS: usize = 5;
+        let name = format!("project-{tests}-{cycles}");
+        let mut rng = Rng::seed_from_u64(1);
+
         let rows = (0..tests * cycles).map(|row| {
-            let verdict = if rng.random_bool(if row % 97 == 0 { 0.1 } else { 0.001 }) {
-                "fail"
-            } else {
-                "pass"
-            };
-            format!(
-                "{},{},{:.3},{verdict},",
-                row / tests,
-                test(row % tests),
-                (row % tests % 50) as f64 * rng.random_range(0.09..0.11)
-            )
+            let cycle = row / tests;
+            let test = row % tests;
+            let failure_rate = if row % 97 == 0 { 0.1 } else { 0.001 };
+            let failed = rng.random_bool(failure_rate);
+            let verdict = if failed { "fail" } else { "pass" };
+            let seconds = (test % 50) as f64 * rng.random_range(0.09..0.11);
+            format!("{cycle},{},{seconds:.3},{verdict},", test_name(test))
         });
-        self.write(
-            &format!("{name}.csv"),
-            ["cycle,test,duration,verdict,report".to_owned()]
-                .into_iter()
-                .chain(rows),
-        );
-        let changes = (0..cycles * 5)
-            .map(|change| format!("{},{}", change / 5, path(rng.random_range(0..tests))));
-        self.write(
-            &format!("{name}.changes.csv"),
-            ["cycle,path".to_owned()].into_iter().chain(changes),
-        );
-        self.write("tests.txt", (5..tests + 5).map(test));
-        self.write("changed.txt", [3, tests / 2].into_iter().map(path));
+        let header = "cycle,test,duration,verdict,report";
+        self.write(&format!("{name}.csv"), Some(header), rows);
+
+        let changes = (0..cycles * FILES_A_CHANGE).map(|change| {
+            let path = source_of(rng.random_range(0..tests));
+            format!("{},{path}", change / FILES_A_CHANGE)
+        });
+        self.write(&format!("{name}.changes.csv"), Some("cycle,path"), changes);
+
+        let today = NEW_TESTS..tests + NEW_TESTS;
+        self.write("tests.txt", None, today.map(test_name));
+        self.write("changed.txt", None, [3, tests / 2].map(source_of));
         format!("{name}.csv")
     }
 
     /// JUnit reports of about 200 bytes a test, in `folder`.
     pub fn reports(&self, folder: &str, files: usize, cases: usize) {
         for file in 0..files {
-            let case = |number: usize| {
-                let output = "<system-out>INFO starting the fixture; INFO connected; INFO 3 rows written; INFO \
-                    done</system-out>";
-                format!(
-                    "  <testcase classname=\"com.shop.area{file}.Widget{}Test\" name=\"checksCase{number}\" \
-                     time=\"0.{number}\">{output}</testcase>",
-                    number / 20
-                )
-            };
-            self.write(
-                &format!("{folder}/{file}.xml"),
-                ["<testsuite>".to_owned()]
-                    .into_iter()
-                    .chain((0..cases).map(case))
-                    .chain(["</testsuite>".to_owned()]),
-            );
+            let cases = (0..cases).map(|number| test_case(file, number));
+            let lines = cases.chain(["</testsuite>".to_owned()]);
+            self.write(&format!("{folder}/{file}.xml"), Some("<testsuite>"), lines);
         }
     }
+}
+
+fn test_name(test: usize) -> String {
+    let area = test / 500;
+    let class = test / 20;
+    format!("com.shop.area{area}.Widget{class}Test::checksCase{test}")
+}
+
+/// The file that the test with this number checks.
+fn source_of(test: usize) -> String {
+    let area = test / 500;
+    let class = test / 20;
+    format!("src/main/java/com/shop/area{area}/Widget{class}.java")
+}
+
+fn test_case(area: usize, number: usize) -> String {
+    const OUTPUT: &str =
+        "INFO starting the fixture; INFO connected; INFO 3 rows written; INFO done";
+    let class = number / 20;
+    format!(
+        "  <testcase classname=\"com.shop.area{area}.Widget{class}Test\" \
+         name=\"checksCase{number}\" time=\"0.{number}\">\
+         <system-out>{OUTPUT}</system-out></testcase>"
+    )
 }

@@ -6,19 +6,20 @@
 //! It needs the real data sets, about 4 GB of disk, and Linux or macOS. To time another build
 //! beside this one, give its absolute path in `RETECS_BENCH_PROGRAM`.
 
+mod agents;
+mod commands;
 mod inputs;
 mod measure;
-mod parts;
 
 type Part = (&'static str, fn(&inputs::Inputs) -> retecs::report::Table);
 
 const PARTS: [Part; 6] = [
-    ("released", parts::released),
-    ("agents", parts::agents),
-    ("commands", parts::commands),
-    ("sweeps", parts::sweeps),
-    ("pipeline", parts::pipeline),
-    ("reproduce", parts::reproduce),
+    ("released", agents::against_released_code),
+    ("agents", agents::every_agent),
+    ("commands", commands::every_command),
+    ("sweeps", commands::sweeps),
+    ("pipeline", commands::pipeline),
+    ("reproduce", commands::reproduce),
 ];
 
 fn main() {
@@ -27,10 +28,9 @@ fn main() {
         .filter(|argument| !argument.starts_with('-'))
         .collect();
     let inputs = inputs::Inputs::new();
-    for (_, part) in PARTS
-        .iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|wanted| wanted == name))
-    {
-        println!("{}", part(&inputs).markdown());
+    for (name, part) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
+            println!("{}", part(&inputs).markdown());
+        }
     }
 }

@@ -38,12 +38,8 @@ pub fn measure(folder: &Path, arguments: &str) -> Cost {
     };
     assert_eq!(status, 0, "retecs {arguments} failed");
     let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let bytes = usage.ru_maxrss as f64
-        * if cfg!(target_os = "macos") {
-            1.0
-        } else {
-            1024.0
-        };
+    let bytes_a_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    let bytes = (usage.ru_maxrss * bytes_a_unit) as f64;
     Cost {
         wall: start.elapsed().as_secs_f64(),
         cpu: seconds(usage.ru_utime) + seconds(usage.ru_stime),

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::cycle_reader::CycleReader;
 use super::observation::Observation;
+use super::planner::Constraints;
 use super::prioritizer::Prioritizer;
 use super::protocol::{Protocol, Reveal, Settings};
 use super::saved::SavedPrioritizer;
@@ -11,16 +12,18 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::history::{History, TestId};
 
-/// Lets `prioritizer` observe each cycle of `history` that it has not seen. None is planned.
+/// Lets `prioritizer` observe each cycle of `history` that it has not seen.
 ///
 /// All that the history holds did run, so every verdict is known, whatever `settings` say of the
-/// protocol and the feedback.
+/// protocol and the feedback. A past cycle is planned only for an agent that takes a reward: that
+/// must judge the agent's own schedule, and not the team's.
 pub fn catch_up(
     prioritizer: &mut Prioritizer,
     history: &History,
     settings: Settings,
 ) -> Result<()> {
     let mut reader = CycleReader::new(history, live(settings));
+    let constraints = Constraints::within(settings.budget);
     for cycle in history.cycles().iter().skip(prioritizer.position()) {
         let rows = reader.read(cycle);
         let tests = rows.iter().map(|row| row.test).collect_vec();
@@ -29,10 +32,23 @@ pub fn catch_up(
 
         let mut candidates = prioritizer.candidates_by_id(&tests);
         candidates.features = history.features().select(rows.iter().map(|row| row.index));
-        let mut observation =
-            Observation::unplanned(candidates, cycle.change.clone(), settings.budget);
+        let change = cycle.change.clone();
+        let mut observation;
+        if prioritizer.takes_reward() {
+            let mut plan = prioritizer.plan(candidates, change, &constraints)?;
+            let schedule = std::mem::take(&mut plan.schedule.selected);
+            observation = Observation::after(plan);
+            for candidate in schedule {
+                observation.ran(candidate, rows[candidate].failed);
+            }
+        } else {
+            observation = Observation::unplanned(candidates, change, settings.budget);
+            for (candidate, row) in rows.iter().enumerate() {
+                observation.ran(candidate, row.failed);
+            }
+        }
         for (candidate, row) in rows.iter().enumerate() {
-            observation.ran(candidate, row.failed);
+            observation.reveal(candidate, row.failed);
             if let Some(seconds) = row.duration {
                 observation.took(candidate, seconds);
             }

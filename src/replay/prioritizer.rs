@@ -68,6 +68,11 @@ impl Prioritizer {
         self.knowledge.position
     }
 
+    /// Whether its agent learns from a reward.
+    pub fn takes_reward(&self) -> bool {
+        self.learner.reward.is_some()
+    }
+
     /// The number of tests that it knows.
     pub fn test_count(&self) -> usize {
         self.knowledge.test_count()

@@ -37,10 +37,10 @@ fn the_order_for_a_cycle_is_the_replays_under_feedback_all() {
         ("forecast", 1.0),
         ("forecast,objective=time", 0.7),
         ("forecast,patience=3", 0.3),
-        // These learn from rewards, and in a real history every test that has a row earned one.
-        ("tableau", 1.0),
-        ("network", 1.0),
-        ("ucb", 1.0),
+        ("tableau,reward=timerank", 1.0),
+        ("tableau", 0.5),
+        ("network", 0.5),
+        ("ucb", 0.5),
         ("changed", 0.5),
         ("sort", 1.0),
     ] {
