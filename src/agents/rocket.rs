@@ -1,6 +1,5 @@
 //! ROCKET: Marijan, Gotlieb and Sen, ICSM 2013.
 
-use ordered_float::OrderedFloat;
 use serde::{Deserialize, Serialize};
 
 use super::agent_type::AgentType;
@@ -16,11 +15,10 @@ struct Rocket;
 
 impl Agent for Rocket {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
-        let candidates = view.candidates.iter();
-        Ranking::by_keys(
-            candidates
-                .map(|candidate| (weight(&candidate.past), OrderedFloat(-candidate.duration))),
-        )
+        // A duration takes off less than 1, so it only decides among equal weights.
+        let durations = view.candidates.iter().map(|candidate| candidate.duration);
+        let scale = 1.0 + durations.fold(0.0, f64::max);
+        view.rank_by(|candidate| f64::from(weight(&candidate.past)) - candidate.duration / scale)
     }
 }
 

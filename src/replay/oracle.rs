@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::budget::Budget;
-use super::planner::{descending, take_what_fits};
+use super::planner::{Ties, descending, take_what_fits};
 use super::score::{Score, Scores};
 use super::timeline::{Stage, Timeline};
 
@@ -22,7 +22,7 @@ pub fn oracle(timeline: &Timeline, budget: Budget) -> Scores {
 fn best_schedule(stage: &Stage, budget: Budget) -> Vec<usize> {
     let truths = &stage.truths;
     let shortness = truths.iter().map(|truth| -truth.estimate).collect_vec();
-    let mut order = descending(&shortness, |_| 0);
+    let mut order = descending(&shortness, Ties::EarlierFirst);
     order.sort_by_key(|&candidate| !truths[candidate].failed);
 
     let full_time: f64 = truths.iter().map(|truth| truth.estimate).sum();

@@ -1,21 +1,35 @@
 //! Sorting by priority, and the RETECS paper's scheduler.
 
-/// The indices of `priorities`, the highest first. Among equals, the lowest `tie` goes first.
-pub(in crate::replay) fn descending(
-    priorities: &[f64],
-    mut tie: impl FnMut(usize) -> u32,
-) -> Vec<usize> {
-    // Most of a simple agent's run is spent in this sort. One integer that packs the priority, the
-    // tie-breaker and the index sorts much faster than a tuple of the three.
-    let mut keys: Vec<u128> = priorities
-        .iter()
-        .enumerate()
-        .map(|(index, &priority)| {
-            u128::from(falling_key(priority)) << 64 | u128::from(tie(index)) << 32 | index as u128
-        })
-        .collect();
-    keys.sort_unstable();
-    keys.iter().map(|&key| key as u32 as usize).collect()
+use rand::seq::SliceRandom;
+
+use crate::replay::random::Rng;
+
+/// How candidates of equal priority are ordered.
+pub(in crate::replay) enum Ties<'a> {
+    EarlierFirst,
+    LaterFirst,
+    Shuffled(&'a mut Rng),
+}
+
+/// The indices of `priorities`, the highest first.
+pub(in crate::replay) fn descending(priorities: &[f64], ties: Ties) -> Vec<usize> {
+    // Most of a simple agent's run is spent in this sort, and integers sort faster than floats.
+    let keys = priorities.iter().map(|&priority| falling_key(priority));
+    let mut keyed: Vec<(u64, usize)> = keys.zip(0..).collect();
+    match ties {
+        Ties::EarlierFirst => keyed.sort_by_key(|&(key, _)| key),
+        Ties::LaterFirst => {
+            keyed.reverse();
+            keyed.sort_by_key(|&(key, _)| key);
+        }
+        Ties::Shuffled(rng) => {
+            keyed.sort_by_key(|&(key, _)| key);
+            for equals in keyed.chunk_by_mut(|a, b| a.0 == b.0) {
+                equals.shuffle(rng);
+            }
+        }
+    }
+    keyed.iter().map(|&(_, index)| index).collect()
 }
 
 /// An integer that falls as `priority` rises.
@@ -60,7 +74,6 @@ mod tests {
     use rand::{RngExt, SeedableRng};
 
     use super::*;
-    use crate::replay::random::Rng;
 
     #[test]
     fn descending_is_a_stable_sort_of_any_numbers() {
@@ -80,7 +93,10 @@ mod tests {
                 .collect_vec();
             let expected =
                 (0..count).sorted_by(|&a, &b| priorities[b].partial_cmp(&priorities[a]).unwrap());
-            assert_eq!(descending(&priorities, |_| 0), expected.collect_vec());
+            assert_eq!(
+                descending(&priorities, Ties::EarlierFirst),
+                expected.collect_vec()
+            );
         }
     }
 

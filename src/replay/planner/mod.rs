@@ -23,6 +23,6 @@ mod tests;
 mod workers;
 
 pub use constraints::{Constraints, Dependency, Group};
-pub(super) use greedy::{descending, take_what_fits};
+pub(super) use greedy::{Ties, descending, take_what_fits};
 pub use schedule::Schedule;
 pub(super) use schedule::schedule;

@@ -1,9 +1,7 @@
 //! The planner's steps: order, select, arrange, and split.
 
-use rand::RngExt;
-
 use super::constraints::Constraints;
-use super::greedy::{descending, take_what_fits};
+use super::greedy::{Ties, descending, take_what_fits};
 use super::overdue::add_overdue;
 use super::selection::Selection;
 use super::strategy::Weighing;
@@ -63,11 +61,11 @@ pub(in crate::replay) fn schedule(
         .strategy
         .map(|strategy| Weighing::new(view, &ranking.priorities, strategy, all_fit));
     let ranked = match &weighing {
-        Some(weighing) => descending(&weighing.priorities(), |_| rng.random()),
+        Some(weighing) => descending(&weighing.priorities(), Ties::Shuffled(rng)),
         None if ranking.sorts_the_list && constraints.list_order_breaks_ties => {
-            descending(&ranking.priorities, |index| u32::MAX - index as u32)
+            descending(&ranking.priorities, Ties::LaterFirst)
         }
-        None => descending(&ranking.priorities, |_| rng.random()),
+        None => descending(&ranking.priorities, Ties::Shuffled(rng)),
     };
 
     let structure = Structure::new(view.candidates, constraints);

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 use rand::RngExt;
 
-use super::greedy::descending;
+use super::greedy::{Ties, descending};
 use super::selection::Selection;
 use crate::replay::random::Rng;
 use crate::replay::ranking::{Objective, Strategy};
@@ -90,7 +90,7 @@ impl<'a> Weighing<'a> {
     }
 
     fn fill<'s>(&self, mut selection: Selection<'s>, values: &[f64], power: f64) -> Selection<'s> {
-        let order = descending(&self.per_cost(values, power), |_| 0);
+        let order = descending(&self.per_cost(values, power), Ties::EarlierFirst);
         selection.fill(&order, self.view.budget);
         selection
     }
