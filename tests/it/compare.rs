@@ -65,7 +65,7 @@ fn it_names_an_agent_and_a_command_that_runs() {
         panic!("{}", output.stdout)
     };
     let TargetBudget { target, budget } = recommendation.advised.unwrap();
-    assert!(target == 0.95 && budget <= 0.2, "{recommendation:?}");
+    assert!(target == 0.95 && budget <= 0.5, "{recommendation:?}");
     assert!(command.ends_with(&format!("--budget {}%", 100.0 * budget)));
     assert_eq!(recommendation.red_builds, 300);
     assert!(

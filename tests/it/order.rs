@@ -427,7 +427,7 @@ fn runner_reads_one_runners_list_for_another_format() {
 fn a_test_that_has_waited_gets_its_turn_beside_those_that_always_run() {
     let sandbox = Sandbox::new();
     let mut cycles = vec!["slow:3"];
-    cycles.extend(["a:1! b:1! c:1! d:1"; 74]);
+    cycles.extend(["a:1! b:1! c:1! d:1"; 71]);
     sandbox.write("h.csv", csv(&rows(&cycles)));
     let output = sandbox
         .run("order --history h.csv --budget 4s --always '^d$'")

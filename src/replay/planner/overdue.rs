@@ -10,7 +10,7 @@ use crate::replay::view::View;
 /// The share of the budget that overdue tests may take.
 const OVERDUE_SHARE: f64 = 0.1;
 /// The test that has waited longest may exceed `OVERDUE_SHARE`. If it was absent rather than
-/// passed over, allow that as it becomes overdue, and then once in this many cycles: where each
+/// passed over, and others are overdue too, allow that only once in this many cycles: where each
 /// cycle has other candidates, some are always overdue.
 const EXCEPTION_PERIOD: usize = 5;
 
@@ -42,7 +42,7 @@ pub(super) fn add_overdue(selection: &mut Selection, view: &View, patience: usiz
     if let Some((first, time_with_first)) = first_that_fits {
         let was_passed_over = candidates[first].passed_over as usize >= patience;
         let has_its_turn = (wait(first) - patience).is_multiple_of(EXCEPTION_PERIOD);
-        if was_passed_over || has_its_turn {
+        if was_passed_over || overdue.len() == 1 || has_its_turn {
             limit = limit.max(time_with_first);
         }
     }
