@@ -123,7 +123,7 @@ pub enum Error {
     SweepStopped(#[source] Box<Error>),
 
     /// Some runs of a sweep failed.
-    #[error("{} failed (the others are stored)", counted(*count, "run"))]
+    #[error("{} failed (the others are stored); the first", counted(*count, "run"))]
     RunsFailed {
         /// How many did.
         count: usize,

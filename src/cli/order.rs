@@ -18,7 +18,7 @@ use crate::text::{counted, grouped, seconds};
 
 const EXAMPLES: &str = "Examples:
   retecs order --history history.csv --tests tests.txt --budget 10m --rest later.txt
-  pytest --collect-only -q | retecs order --history history.csv --tests - --format pytest";
+  pytest --collect-only -q | retecs order --history h.csv --tests - --format pytest > order.txt";
 
 /// Print today's tests, best first
 #[derive(Args)]

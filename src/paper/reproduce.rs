@@ -94,7 +94,7 @@ impl Reproduction {
             .collect_vec();
         let mut sweep = Sweep::parse(
             which.yaml(),
-            Path::new(which.word()),
+            Path::new(&format!("experiments/paper/{}.yaml", which.word())),
             &overrides,
             registry,
             catalog,

@@ -284,7 +284,7 @@ impl Learner {
             .try_rank(view, &mut rng)
             .map_err(agent_error(view))?;
         ranking
-            .check(view.candidates.len())
+            .check(view.candidates.len(), |candidate| view.name_of(candidate))
             .map_err(agent_error(view))?;
         Ok(ranking)
     }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
+use crate::text::excerpt;
+
 /// A value for each candidate, in the view's order.
 #[derive(Debug, Clone)]
 pub struct Ranking {
@@ -78,19 +80,33 @@ impl Ranking {
     }
 
     /// Says what is wrong with it as the answer for `count` candidates.
-    pub(super) fn check(&self, count: usize) -> Result<(), &'static str> {
-        if self.priorities.len() != count || self.priorities.iter().any(|value| value.is_nan()) {
-            return Err("it must give one priority, and not NaN, for each candidate");
+    pub(super) fn check<'a>(
+        &self,
+        count: usize,
+        name_of: impl Fn(usize) -> &'a str,
+    ) -> Result<(), String> {
+        if self.priorities.len() != count {
+            return Err(format!(
+                "it must give one priority for each of {count} candidates, and gave {}",
+                self.priorities.len()
+            ));
+        }
+        if let Some(candidate) = self.priorities.iter().position(|value| value.is_nan()) {
+            return Err(format!(
+                "the priority of `{}` must be a number, and not NaN, which an empty feature is",
+                excerpt(name_of(candidate))
+            ));
         }
         if self.strategy.is_some() && self.priorities.iter().any(|value| value.is_infinite()) {
-            return Err("with a strategy, it must give finite priorities");
+            return Err("with a strategy, it must give finite priorities".to_owned());
         }
         if let Some(probabilities) = &self.probabilities {
             let in_range = probabilities
                 .iter()
                 .all(|value| (0.0..=1.0).contains(value));
             if probabilities.len() != count || !in_range {
-                return Err("it must give a probability from 0 to 1 for each candidate, or none");
+                let problem = "it must give a probability from 0 to 1 for each candidate, or none";
+                return Err(problem.to_owned());
             }
         }
         Ok(())

@@ -13,6 +13,11 @@ use crate::files;
 use crate::store::{Folder, Timings};
 
 const CYCLES: &str = "cycles.parquet";
+/// A Cargo feature, whether this build has it, and how the names of its files begin.
+const OPTIONAL_OUTPUTS: [(&str, bool, &str); 2] = [
+    ("charts", cfg!(feature = "charts"), "charts/"),
+    ("parquet", cfg!(feature = "parquet"), CYCLES),
+];
 
 /// When a folder's derived files are written again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +35,7 @@ pub fn publish(
     compose: impl FnOnce(&Results) -> Report,
 ) -> Result<Report> {
     // Read before the lock is made, so that a folder that is not ours is not touched.
-    folder.manifest()?;
+    let stored_timings = folder.manifest()?.timings;
     let _lock = folder.lock()?;
     let mut results = Results::load(folder)?;
     results.manifest.timings = Timings {
@@ -58,6 +63,14 @@ pub fn publish(
     }
 
     let contents = render(&results, &report)?;
+    for (feature, is_built, prefix) in OPTIONAL_OUTPUTS {
+        if !is_built && ledger.lists(prefix) {
+            report.warnings.push(format!(
+                "{prefix} is removed, since this program was built without the Cargo feature \
+                 `{feature}` and cannot renew it; a full `retecs report` makes it again"
+            ));
+        }
+    }
     let mut names = contents.keys().cloned().collect_vec();
     if cfg!(feature = "parquet") {
         names.push(CYCLES.to_owned());
@@ -68,7 +81,10 @@ pub fn publish(
     }
     #[cfg(feature = "parquet")]
     results.write_cycles(&folder.path().join(CYCLES))?;
-    folder.write_manifest(&results.manifest)?;
+    // A folder that is only reported on keeps its format, so its own release can still open it.
+    if results.manifest.timings != stored_timings {
+        folder.write_manifest(&results.manifest)?;
+    }
     ledger.finish(&sources)?;
     Ok(report)
 }

@@ -1,7 +1,7 @@
 //! The migration from format 1, which release 0.1.0 wrote. Its layouts here must never change.
 //!
 //! It happens on reading. The old files of runs are left as they are, so no run can be lost, and
-//! the manifest is written in the new format with the next report.
+//! the manifest is written in the new format only when its content changes.
 
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -47,6 +47,12 @@ impl Ledger {
         self.content.stamp == self.stamp(sources)
     }
 
+    /// Whether the name of any derived file begins with `prefix`.
+    pub(crate) fn lists(&self, prefix: &str) -> bool {
+        let mut names = self.content.files.iter();
+        names.any(|name| name.starts_with(prefix))
+    }
+
     /// Removes the derived files, and notes that `names` will be written in their place.
     pub(crate) fn begin(&mut self, names: BTreeSet<String>) -> Result<()> {
         for name in names.difference(&self.content.files) {

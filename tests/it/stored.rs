@@ -29,23 +29,12 @@ fn assert_same_table(sandbox: &Sandbox, found: &str, expected: &str) {
 fn a_results_folder_of_each_format_gives_its_summary_again() {
     for format in 1..=FORMAT {
         let sandbox = fixture(format);
-        // The first report migrates the manifest, and the second reads the migrated one.
-        for _ in 0..2 {
-            assert!(
-                !sandbox
-                    .run("report results")
-                    .ok()
-                    .stderr
-                    .contains("missing")
-            );
-            assert_same_table(&sandbox, "results/summary.csv", "expected-summary.csv");
-            assert!(sandbox.path("results/tables/calibration.md").exists());
-            assert!(
-                sandbox
-                    .read("results/manifest.json")
-                    .contains(&format!("\"format\": {FORMAT}"))
-            );
-        }
+        let manifest = sandbox.read("results/manifest.json");
+        let output = sandbox.run("report results").ok();
+        assert!(!output.stderr.contains("missing"));
+        assert_same_table(&sandbox, "results/summary.csv", "expected-summary.csv");
+        assert!(sandbox.path("results/tables/calibration.md").exists());
+        assert_eq!(sandbox.read("results/manifest.json"), manifest);
     }
 }
 
@@ -80,6 +69,8 @@ fn a_new_sweep_in_a_folder_of_format_1_leaves_its_runs_alone() {
     let before = std::fs::read(&runs).unwrap();
     sandbox.run("run sweep.yaml --out results").ok();
     assert_eq!(std::fs::read(&runs).unwrap(), before);
+    let manifest = sandbox.read("results/manifest.json");
+    assert!(manifest.contains(&format!("\"format\": {FORMAT}")));
 }
 
 #[test]

@@ -131,7 +131,11 @@ pub fn read_list(runner: &dyn Runner, text: &str, source: &Path) -> Result<Vec<L
         .parse_list(&COLOUR.replace_all(text, ""))
         .map_err(Error::parsing(source))?;
     if listed.is_empty() {
-        let hint = "is it the list of the runner that --runner or --format names?";
+        let hint = if text.trim().is_empty() {
+            "the list is empty"
+        } else {
+            "is it the list of the runner that --runner or --format names?"
+        };
         return Err(Error::parsing(source)(ListError::Empty { hint }));
     }
     Ok(listed

@@ -54,7 +54,6 @@ pub(super) fn parse(
     }
     let mut parser = Parser::new(features);
     let layout = read_table(path, &fields, &mut |row| parser.take(row))?;
-    check_features(&layout).map_err(|problem| Error::in_file(path, problem))?;
 
     let unit = if says_milliseconds(&layout) {
         Unit::Milliseconds
@@ -142,6 +141,9 @@ impl Parser {
     }
 
     fn take(&mut self, row: &dyn TableRow) -> Result<(), String> {
+        if self.builder.draft.tests.is_empty() {
+            check_features(row.layout())?;
+        }
         let Some(verdict) = verdict(row.cell(VERDICT_FIELD))? else {
             self.skipped_rows += 1;
             return Ok(());

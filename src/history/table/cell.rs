@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::columns::Layout;
 use super::durations::{self, Duration};
 use super::numbers::{self, Spelling};
 use crate::text::decode;
@@ -78,6 +79,9 @@ impl<'a> TableCell<'a> {
 pub(crate) trait TableRow {
     /// Its line in a text file, or its number in a Parquet file.
     fn line(&self) -> u64;
+
+    /// Its table's columns.
+    fn layout(&self) -> &Layout;
 
     /// Its cell for the field at this index among those that the reader asked for.
     fn cell(&self, field: usize) -> TableCell<'_>;

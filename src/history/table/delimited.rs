@@ -169,6 +169,10 @@ impl TableRow for TextRow<'_> {
         self.line
     }
 
+    fn layout(&self) -> &Layout {
+        self.layout
+    }
+
     fn cell(&self, field: usize) -> TableCell<'_> {
         match self.layout.columns[field].and_then(|column| self.record.get(column)) {
             Some(cell) if self.name_field == Some(field) && self.has_exact_name() => {

@@ -39,6 +39,7 @@ pub(super) fn read(path: &Path, fields: &[Field], on_row: OnRow) -> Result<Layou
         let mut columns = columns.iter().map(TypedColumn::cells).collect_vec();
         let mut row = TypedRow {
             number: 0,
+            layout: &layout,
             cells: Vec::new(),
         };
         for index in start..row_count.min(start + BATCH_ROWS) {
@@ -200,6 +201,7 @@ fn joined(lists: &ListChunked) -> PolarsResult<StringChunked> {
 
 struct TypedRow<'a> {
     number: u64,
+    layout: &'a Layout,
     /// One for each field.
     cells: Vec<TableCell<'a>>,
 }
@@ -207,6 +209,10 @@ struct TypedRow<'a> {
 impl TableRow for TypedRow<'_> {
     fn line(&self) -> u64 {
         self.number
+    }
+
+    fn layout(&self) -> &Layout {
+        self.layout
     }
 
     fn cell(&self, field: usize) -> TableCell<'_> {

@@ -18,7 +18,8 @@ pub struct Constraints {
     pub at_least_one: bool,
     /// Candidates that share a set-up. Each may be in one group.
     pub groups: Vec<Group>,
-    /// Candidates that need others to have run before them.
+    /// Candidates that need others to have run before them. Tests that need each other in a
+    /// circle are selected together, and one of them has to run before its prerequisite.
     pub dependencies: Vec<Dependency>,
     /// How many workers share the run.
     pub workers: NonZeroUsize,
@@ -28,6 +29,8 @@ pub struct Constraints {
 }
 
 /// Tests that share a set-up. Those that are selected run together, on one worker.
+///
+/// Dependencies come first: they may reorder a group, or put another test in its midst.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Group {
     /// The candidates, in the order in which they are to run.
@@ -83,6 +86,9 @@ impl Constraints {
 
     /// Says what is wrong with them as constraints on `count` candidates.
     pub(in crate::replay) fn check(&self, count: usize) -> Result<(), &'static str> {
+        if !(0.0..f64::INFINITY).contains(&self.budget.number()) {
+            return Err("a budget must be finite, and not negative");
+        }
         let members = self.groups.iter().flat_map(|group| &group.members);
         let linked = self
             .dependencies
