@@ -101,6 +101,13 @@ pub enum Error {
         attempts: Vec<(String, Cause)>,
     },
 
+    /// Some reports cannot be read, each for its own reason.
+    #[error(
+        "{}\nNothing was imported. To import the good reports, give --keep-going",
+        .0.iter().map(Error::with_causes).join("\n")
+    )]
+    BadReports(Vec<Error>),
+
     /// An agent or its reward failed, or gave an answer that cannot be used.
     #[error("the agent failed in cycle number {}", position + 1)]
     Agent {
@@ -156,6 +163,7 @@ impl Error {
             | Self::Invalid { .. }
             | Self::Malformed { .. }
             | Self::Read { .. }
+            | Self::BadReports(_)
             | Self::ForeignFile(_)
             | Self::LaterFormat { .. }
             | Self::MissingFeature { .. } => 2,

@@ -34,15 +34,31 @@ pub(crate) fn write_with(
         let device = File::create(path).map_err(Error::writing(path))?;
         return fill_buffered(path, &device, fill);
     }
+    // A link is written through, and stays a link.
+    let target = behind_links(path);
     let temporary = tempfile::Builder::new()
         .prefix(UNFINISHED_PREFIX)
-        .make_in(folder, |name| File::create_new(name))
+        .make_in(folder_of(&target), |name| File::create_new(name))
         .map_err(Error::writing(path))?;
     fill_buffered(path, temporary.as_file(), fill)?;
     temporary
         .into_temp_path()
-        .persist(path)
+        .persist(&target)
         .map_err(Error::writing(path))
+}
+
+/// The file that `path` leads to, which need not exist.
+fn behind_links(path: &Path) -> PathBuf {
+    // Linux follows no more links either.
+    const MAX_LINKS: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) => path = folder_of(&path).join(target),
+            Err(_) => break,
+        }
+    }
+    path
 }
 
 fn fill_buffered(

@@ -58,6 +58,7 @@ pub mod cli;
 mod error;
 mod files;
 pub mod history;
+mod lock;
 mod observer;
 mod panics;
 pub mod paper;

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, UnknownName};
-use crate::history::table::{number, whole_number};
+use crate::history::table::{Spelling, number, whole_number};
 use crate::text::excerpt;
 use crate::word::Word;
 
@@ -128,7 +128,9 @@ impl Param {
                 .filter(|value| (i128::from(min)..=i128::from(max)).contains(value))
                 .map(|value| value.to_string()),
             // Adding 0 turns -0 into 0.
+            // `1,000` may be 1 or a thousand.
             Kind::Number { min, max } => number(text)
+                .filter(|&(_, spelling)| spelling != Spelling::AmbiguousComma)
                 .filter(|(value, _)| (min..=max).contains(value))
                 .map(|(value, _)| (value + 0.0).to_string()),
             Kind::Flag => flag(&word).map(|value| value.to_string()),

@@ -11,7 +11,7 @@ mod runners;
 
 pub use changed::{MAX_LIST_BYTES, parse_changed, read_changed};
 pub use compare::{Advice, Comparison, Performance, Recommendation, TargetBudget, advice, report};
-pub use import::{Build, Imported, import};
+pub use import::{Build, ImportOptions, Imported, import};
 pub use order::{Always, Order, Ordered};
 pub use rewrite::Rewrite;
 pub use runners::{

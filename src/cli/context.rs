@@ -6,7 +6,7 @@ use super::console::Console;
 use crate::agents::Registry;
 use crate::error::Result;
 use crate::history::Catalog;
-use crate::report::{Rebuild, Report, publish};
+use crate::report::{Rebuild, Report, Results, publish, publish_sweep};
 use crate::store::Folder;
 use crate::sweep::{Experiment, Outcome, Shard};
 use crate::text::{counted, grouped};
@@ -44,17 +44,16 @@ impl Context<'_> {
         folder: &Folder,
     ) -> Result<()> {
         let outcome = self.execute(experiment, folder, Shard::WHOLE)?;
-        // Another sweep may have taken the folder while this one ran.
-        folder.claim(&experiment.manifest)?;
-        self.report(folder, Rebuild::IfChanged)?;
+        let report = publish_sweep(folder, &experiment.manifest, compose)?;
+        self.show(&report, folder)?;
         outcome.into_result()
     }
 
-    pub(super) fn report(&self, folder: &Folder, rebuild: Rebuild) -> Result<()> {
-        let report = publish(folder, rebuild, |results| {
-            let of_command = paper::report(results).or_else(|| ci::report(results));
-            of_command.unwrap_or_else(|| Report::of(results))
-        })?;
+    pub(super) fn report(&self, folder: &Folder) -> Result<()> {
+        self.show(&publish(folder, Rebuild::Always, compose)?, folder)
+    }
+
+    fn show(&self, report: &Report, folder: &Folder) -> Result<()> {
         self.console.print(report.terminal())?;
         self.console.notice(format!(
             "\nReport: {}",
@@ -63,6 +62,12 @@ impl Context<'_> {
         self.console.warn_all(&report.warnings);
         Ok(())
     }
+}
+
+/// The report of the command that made the results.
+fn compose(results: &Results) -> Report {
+    let of_command = paper::report(results).or_else(|| ci::report(results));
+    of_command.unwrap_or_else(|| Report::of(results))
 }
 
 /// The folder `out`, or else one named after `name`. It is checked before any data is loaded.

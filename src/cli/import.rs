@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use itertools::Itertools;
 
 use super::console::read_list_text;
 use super::context::Context;
-use crate::ci::{self, Build, Imported, Rewrite};
+use super::options::one_of;
+use crate::ci::{self, Build, ImportOptions, Imported, Rewrite};
 use crate::error::Result;
-use crate::text::counted;
+use crate::history::Unit;
+use crate::text::{counted, one_line};
 
 const EXAMPLES: &str = "Examples:
   retecs import reports/ --history history.csv --cycle 412 --changed changed.txt
   retecs import builds/ --history history.csv";
 
-/// Add a build's JUnit XML reports to a history, which is created if need be
+/// Add a build's JUnit XML or TRX reports to a history, which is created if need be
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct ImportArgs {
@@ -33,15 +36,28 @@ pub(super) struct ImportArgs {
     /// Fold names into one test, such as '\.\d+$=>' to drop a trailing seed
     #[arg(long, value_name = "REGEX=>REPLACEMENT", allow_hyphen_values = true)]
     rewrite: Vec<Rewrite>,
+    /// Import the good reports even if others are bad, and list those
+    #[arg(long)]
+    keep_going: bool,
+    /// The unit of the durations in a history of your own, unless their heading names one
+    #[arg(long, default_value_t, value_parser = one_of::<Unit>(), ignore_case = true)]
+    unit: Unit,
 }
 
 impl ImportArgs {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let console = context.console;
-        let imported = ci::import(&self.builds()?, &self.history, &self.rewrite)?;
-        if imported.other_files > 0 {
-            let files = counted(imported.other_files, "XML file");
-            console.notice(format!("Passed over {files} of other kinds than JUnit."));
+        let options = ImportOptions {
+            rules: self.rewrite.clone(),
+            unit: self.unit,
+            keep_going: self.keep_going,
+        };
+        let imported = ci::import(&self.builds()?, &self.history, &options)?;
+        if !imported.other_files.is_empty() {
+            let count = counted(imported.other_files.len(), "other file");
+            let names = imported.other_files.iter();
+            let mut names = names.map(|path| one_line(&path.to_string_lossy()));
+            console.notice(format!("Passed over {count}: {}", names.join(", ")));
         }
         console.warn_all(&imported.warnings);
         console.print(summary(&imported, &self.history))

@@ -49,8 +49,17 @@ pub(super) struct GlobalArgs {
 
 impl GlobalArgs {
     pub(super) fn catalog(&self) -> Result<Catalog> {
-        // `cargo run` names a folder beside the checkout, which most users do not have.
+        // `cargo run` sets the variable to a folder beside the checkout, which most users do not
+        // have. So only a folder that the option names must exist.
         let default = Path::new(DEFAULT_DATA_DIR);
+        let variable = std::env::var_os("RETECS_DATA_DIR").unwrap_or_default();
+        let is_from_option = self.data_dir != default && self.data_dir != variable;
+        if is_from_option && !self.data_dir.is_dir() {
+            return Err(Error::in_file(
+                &self.data_dir,
+                "no such folder, for --data-dir",
+            ));
+        }
         let data_dir = if !self.data_dir.exists() && default.exists() {
             default
         } else {

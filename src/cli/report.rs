@@ -6,7 +6,6 @@ use clap::Args;
 
 use super::context::Context;
 use crate::error::Result;
-use crate::report::Rebuild;
 use crate::store::Folder;
 
 /// Rebuild the tables, charts and page of a results folder from its stored runs
@@ -19,6 +18,6 @@ pub(super) struct ReportArgs {
 
 impl ReportArgs {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        context.report(&Folder::at(self.folder), Rebuild::Always)
+        context.report(&Folder::at(self.folder))
     }
 }

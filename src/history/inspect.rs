@@ -147,7 +147,7 @@ impl<'a> Inspection<'a> {
         if failed_rows * 2 > rows {
             let failed = share(failed_rows, rows);
             warnings.push(format!(
-                "{failed} of the rows failed. Note that 1 and True mean failed."
+                "{failed} of the rows failed. 1 and True mean failed, except under `passed`."
             ));
         }
         if self.repeated_failures * 2 > failed_rows {

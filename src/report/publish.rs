@@ -10,7 +10,7 @@ use super::page::page;
 use super::results::Results;
 use crate::error::Result;
 use crate::files;
-use crate::store::{Folder, Timings};
+use crate::store::{Folder, Manifest, Timings};
 
 const CYCLES: &str = "cycles.parquet";
 /// A Cargo feature, whether this build has it, and how the names of its files begin.
@@ -35,9 +35,30 @@ pub fn publish(
     compose: impl FnOnce(&Results) -> Report,
 ) -> Result<Report> {
     // Read before the lock is made, so that a folder that is not ours is not touched.
-    let stored_timings = folder.manifest()?.timings;
+    folder.manifest()?;
     let _lock = folder.lock()?;
+    publish_under_lock(folder, rebuild, compose)
+}
+
+/// As [`publish`], for the sweep of `manifest`, even if another has taken the folder since.
+pub fn publish_sweep(
+    folder: &Folder,
+    manifest: &Manifest,
+    compose: impl FnOnce(&Results) -> Report,
+) -> Result<Report> {
+    folder.check()?;
+    let _lock = folder.lock()?;
+    folder.claim_under_lock(manifest)?;
+    publish_under_lock(folder, Rebuild::IfChanged, compose)
+}
+
+fn publish_under_lock(
+    folder: &Folder,
+    rebuild: Rebuild,
+    compose: impl FnOnce(&Results) -> Report,
+) -> Result<Report> {
     let mut results = Results::load(folder)?;
+    let stored_timings = results.manifest.timings.clone();
     results.manifest.timings = Timings {
         runs: results
             .cells

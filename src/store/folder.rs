@@ -12,6 +12,7 @@ use super::manifest::{FORMAT, Manifest};
 use super::runs::{RunWriter, Runs};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::lock::Lock;
 
 const MANIFEST: &str = "manifest.json";
 const RUNS: &str = "runs";
@@ -68,6 +69,11 @@ impl Folder {
     pub fn claim(&self, manifest: &Manifest) -> Result<()> {
         self.check()?;
         let _lock = self.lock()?;
+        self.claim_under_lock(manifest)
+    }
+
+    /// As [`Folder::claim`], for a caller that holds the lock.
+    pub(crate) fn claim_under_lock(&self, manifest: &Manifest) -> Result<()> {
         if let Ok(mut stored) = self.manifest() {
             stored.timings = manifest.timings.clone();
             if stored == *manifest {
@@ -102,15 +108,15 @@ impl Folder {
         Runs::scan(&self.path.join(RUNS))
     }
 
-    /// Keeps other processes from writing anything but runs, until the file is dropped.
-    pub(crate) fn lock(&self) -> Result<File> {
+    /// Keeps other processes from writing anything but runs, until the result is dropped.
+    pub(crate) fn lock(&self) -> Result<(Lock, File)> {
         let path = self.path.join(LOCK);
         fs::create_dir_all(self.path.join(RUNS)).map_err(Error::writing(&path))?;
-        let file = File::options().create(true).append(true).open(&path);
+        let mut options = File::options();
+        let file = options.read(true).create(true).append(true).open(&path);
         let file = file.map_err(Error::writing(&path))?;
-        // Some cluster file systems have no locks. Every file is still written atomically.
-        let _ = file.lock();
-        Ok(file)
+        let lock = Lock::take(&file, &path).map_err(Error::writing(&path))?;
+        Ok((lock, file))
     }
 
     pub(crate) fn write_manifest(&self, manifest: &Manifest) -> Result<()> {

@@ -19,6 +19,10 @@ struct Content {
     /// Identifies what the files were made from; empty while they are being written.
     stamp: String,
     files: BTreeSet<String>,
+    /// The list was damaged. Until the next report is whole, that may replace files of the names
+    /// that it writes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_lost: bool,
 }
 
 pub(crate) struct Ledger {
@@ -28,8 +32,13 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub(super) fn read(folder: &Path) -> Self {
-        let text = fs::read(folder.join(LEDGER)).unwrap_or_default();
-        let mut content: Content = serde_json::from_slice(&text).unwrap_or_default();
+        let mut content = match fs::read(folder.join(LEDGER)) {
+            Ok(text) => serde_json::from_slice(&text).unwrap_or_else(|_| Content {
+                is_lost: true,
+                ..Content::default()
+            }),
+            Err(_) => Content::default(),
+        };
         // An edited list must not make us remove a file outside the folder.
         content.files.retain(|name| {
             Path::new(name)
@@ -57,7 +66,7 @@ impl Ledger {
     pub(crate) fn begin(&mut self, names: BTreeSet<String>) -> Result<()> {
         for name in names.difference(&self.content.files) {
             let path = self.folder.join(name);
-            if path.symlink_metadata().is_ok() {
+            if !self.content.is_lost && path.symlink_metadata().is_ok() {
                 return Err(Error::ForeignFile(path));
             }
         }
@@ -68,16 +77,15 @@ impl Ledger {
         {
             fs::remove_file(&path).map_err(Error::writing(&path))?;
         }
-        self.content = Content {
-            stamp: String::new(),
-            files: names,
-        };
+        self.content.stamp.clear();
+        self.content.files = names;
         self.write()
     }
 
     /// Notes that the files are whole, and were made from what `sources` identifies.
     pub(crate) fn finish(&mut self, sources: &str) -> Result<()> {
         self.content.stamp = self.stamp(sources);
+        self.content.is_lost = false;
         self.write()
     }
 

@@ -5,8 +5,11 @@
 
 mod agents;
 mod browser;
+mod builds;
 mod catalog;
 mod compare;
+mod exports;
+mod folders;
 mod forecast;
 mod histories;
 mod import;

@@ -1,9 +1,13 @@
 //! Adds builds' reports to a history.
 
 mod build;
+mod chronology;
+mod repeats;
 mod reports;
 mod rows;
+mod search;
+mod style;
 mod write;
 
 pub use build::Build;
-pub use write::{Imported, import};
+pub use write::{ImportOptions, Imported, import};

@@ -1,23 +1,16 @@
 //! Reports and changes as CSV rows, in a file's own order of columns.
 
 use super::reports::JunitReport;
-use crate::history::table::{Block, EXACT_NAME_MARK, Layout, Spelling, number};
-use crate::word::Word;
+use super::style::Style;
+use crate::history::table::{Block, EXACT_NAME_MARK, Layout};
 
 /// A report's rows. If the history has a `report` column, the first row gets its fingerprint.
-pub(super) fn report_block(report: &JunitReport, layout: &Layout) -> Block {
+pub(super) fn report_block(report: &JunitReport, layout: &Layout, style: &Style) -> Block {
     let has_report_column = layout.report_column().is_some();
     let mut writer = RowWriter::new(layout);
     for (index, case) in report.cases.iter().enumerate() {
-        let mut duration = case
-            .duration
-            .map(|seconds| seconds.to_string())
-            .unwrap_or_default();
-        // A file that we did not start may have decimal commas. Among those, `1.234` would be read
-        // as thousands, and `1.2340` is not.
-        if !has_report_column && matches!(number(&duration), Some((_, Spelling::AmbiguousPoint))) {
-            duration.push('0');
-        }
+        let duration = case.duration.map(|seconds| style.duration(seconds));
+        let duration = duration.unwrap_or_default();
         let mut note = String::new();
         if index == 0 {
             note += &report.fingerprint;
@@ -26,7 +19,12 @@ pub(super) fn report_block(report: &JunitReport, layout: &Layout) -> Block {
             note += EXACT_NAME_MARK;
         }
         writer.write(
-            &[&report.cycle, &case.name, &duration, case.verdict.word()],
+            &[
+                &report.cycle,
+                &case.name,
+                &duration,
+                style.verdict(case.verdict),
+            ],
             &note,
         );
     }

@@ -1,21 +1,35 @@
 //! The import itself. All reports are read before anything is written, so a bad one does no harm.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::build::Build;
+use super::chronology::{check_counter, sort_builds, sort_reports};
+use super::repeats::{with_bazels_attempts_merged, without_ants_repeats};
 use super::reports::{JunitReport, read_build};
 use super::rows::{change_block, report_block};
+use super::style::Style;
 use crate::ci::rewrite::Rewrite;
 use crate::error::{Error, Result};
-use crate::history::Verdict;
 use crate::history::file::{CHANGE_FIELDS, DURATION_FIELD, HISTORY_FIELDS, changes_beside};
 use crate::history::table::Appender;
+use crate::history::{Unit, Verdict};
 
 const HISTORY_HEADER: &str = "cycle,test,duration,verdict,report";
 const CHANGES_HEADER: &str = "cycle,path";
+
+/// How builds are imported.
+#[derive(Debug, Clone, Default)]
+pub struct ImportOptions {
+    /// Rules that fold the tests' names.
+    pub rules: Vec<Rewrite>,
+    /// The unit of the history's durations, unless their heading names one.
+    pub unit: Unit,
+    /// Import the good reports even if others are bad.
+    pub keep_going: bool,
+}
 
 /// What an import did.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -24,8 +38,8 @@ pub struct Imported {
     pub reports: usize,
     /// Reports that the history held already.
     pub known_reports: usize,
-    /// XML files of other kinds than JUnit, which were passed over.
-    pub other_files: usize,
+    /// Files in the folders that are no reports, and were passed over.
+    pub other_files: Vec<PathBuf>,
     /// Rows that were added.
     pub rows: usize,
     /// Those of them that failed.
@@ -34,51 +48,43 @@ pub struct Imported {
     pub flaky: usize,
     /// Rows that were added to the table of changed files.
     pub changed_paths: usize,
-    /// What the user should know.
+    /// What the user should know, such as each bad report that was left out.
     pub warnings: Vec<String>,
 }
 
 /// Adds the reports and changes of `builds` to the CSV file `history`, which is made if need be.
-pub fn import(builds: &[Build], history: &Path, rules: &[Rewrite]) -> Result<Imported> {
+pub fn import(builds: &[Build], history: &Path, options: &ImportOptions) -> Result<Imported> {
     let mut imported = Imported::default();
-    let mut reports = Vec::new();
-    for build in builds {
-        let read = read_build(build, rules)?;
-        if read.reports.is_empty() {
-            imported
-                .warnings
-                .push(format!("build {} has no JUnit report", build.cycle.trim()));
-        }
-        imported.other_files += read.other_files;
-        reports.extend(read.reports);
-    }
-    if reports.is_empty() {
-        let places = builds.iter().flat_map(|build| &build.reports).take(5);
-        let places = places.map(|path| path.display()).join(", ");
-        return Err(Error::usage(format!("no JUnit report (*.xml) in {places}")));
-    }
+    let reports = read_reports(builds, options, &mut imported)?;
 
     // The history's lock is taken first and held throughout, so parallel jobs take turns on both
     // files.
-    let appender = Appender::open(history, HISTORY_HEADER, &HISTORY_FIELDS)?;
+    let mut appender = Appender::open(history, HISTORY_HEADER, &HISTORY_FIELDS)?;
     if appender.layout.heading(DURATION_FIELD).is_none() {
         let path = history.display();
         imported.warnings.push(format!(
             "{path} has no duration column, so the reports' times are not kept"
         ));
     }
-    imported.changed_paths = add_changes(builds, &changes_beside(history))?;
+    let style = Style::of(&appender, options.unit)?;
     let blocks: Vec<_> = reports
         .par_iter()
-        .map(|report| report_block(report, &appender.layout))
+        .map(|report| report_block(report, &appender.layout, &style))
         .collect();
-    for (report, was_added) in reports.iter().zip(appender.add_missing(&blocks)?) {
-        if was_added || report.cases.is_empty() {
+    let are_new = appender.missing(&blocks)?;
+    let mut new_reports = Vec::new();
+    for (report, &is_new) in reports.iter().zip(&are_new) {
+        if is_new || report.cases.is_empty() {
             imported.count(report);
+            new_reports.push(report);
         } else {
             imported.known_reports += 1;
         }
     }
+    check_counter(&appender, &new_reports)?;
+
+    imported.changed_paths = add_changes(builds, &changes_beside(history))?;
+    appender.add(&blocks, &are_new)?;
     if imported.rows == 0 && imported.known_reports == 0 {
         imported
             .warnings
@@ -87,23 +93,63 @@ pub fn import(builds: &[Build], history: &Path, rules: &[Rewrite]) -> Result<Imp
     Ok(imported)
 }
 
+/// The reports of all builds, in the order in which they ran.
+fn read_reports(
+    builds: &[Build],
+    options: &ImportOptions,
+    imported: &mut Imported,
+) -> Result<Vec<JunitReport>> {
+    let mut errors = Vec::new();
+    let mut with_reports = Vec::new();
+    for build in builds {
+        let mut read = read_build(build, &options.rules)?;
+        errors.append(&mut read.errors);
+        imported.other_files.append(&mut read.other_files);
+        if read.reports.is_empty() {
+            let warning = format!("build {} has no JUnit report", read.cycle);
+            imported.warnings.push(warning);
+        } else {
+            with_reports.push(read);
+        }
+    }
+    if !errors.is_empty() && (!options.keep_going || with_reports.is_empty()) {
+        return Err(Error::BadReports(errors));
+    }
+    if with_reports.is_empty() {
+        let places = builds.iter().flat_map(|build| &build.reports).take(5);
+        let places = places.map(|path| path.display()).join(", ");
+        return Err(Error::usage(format!("no JUnit report in {places}")));
+    }
+    for error in errors {
+        let warning = format!("left out {}", error.with_causes());
+        imported.warnings.push(warning);
+    }
+
+    sort_builds(&mut with_reports)?;
+    let mut all = Vec::new();
+    for build in with_reports {
+        let mut reports = with_bazels_attempts_merged(build.reports);
+        sort_reports(&mut reports);
+        all.extend(without_ants_repeats(reports));
+    }
+    Ok(all)
+}
+
 /// Gives the number of rows that the table lacked.
 fn add_changes(builds: &[Build], table: &Path) -> Result<usize> {
     if builds.iter().all(|build| build.change.is_empty()) {
         return Ok(0);
     }
-    let appender = Appender::open(table, CHANGES_HEADER, &CHANGE_FIELDS)?;
+    let mut appender = Appender::open(table, CHANGES_HEADER, &CHANGE_FIELDS)?;
     let mut blocks = Vec::new();
     for build in builds {
         for path in build.change.paths() {
             blocks.push(change_block(build.cycle.trim(), path, &appender.layout));
         }
     }
-    Ok(appender
-        .add_missing(&blocks)?
-        .into_iter()
-        .filter(|&was_added| was_added)
-        .count())
+    let are_new = appender.missing(&blocks)?;
+    appender.add(&blocks, &are_new)?;
+    Ok(are_new.into_iter().filter(|&is_new| is_new).count())
 }
 
 impl Imported {

@@ -35,6 +35,23 @@ pub(super) fn history_name(test: &mut ListedTest, history: &History, rules: &[Re
     if is_known(&by_id) { by_id } else { by_name }
 }
 
+/// Gives each unknown name its class, where the history has that name in just one class.
+pub(super) fn add_classes(names: &mut [String], history: &History) {
+    let is_bare = |name: &str| !name.contains("::") && history.test_named(name).is_none();
+    if !names.iter().any(|name| is_bare(name)) {
+        return;
+    }
+    let qualified = history.sorted_names();
+    let by_bare_name = qualified
+        .filter_map(|name| Some((name.split_once("::")?.1, name)))
+        .into_group_map();
+    for name in names.iter_mut().filter(|name| is_bare(name)) {
+        if let Some([only]) = by_bare_name.get(name.as_str()).map(Vec::as_slice) {
+            *name = (*only).to_owned();
+        }
+    }
+}
+
 fn unquoted(name: &str) -> Option<String> {
     Some(
         name.strip_prefix('"')?

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::always::Always;
-use super::matching::{diagnosis, history_name};
+use super::matching::{add_classes, diagnosis, history_name};
 use crate::agents::{AgentSpec, Registry};
 use crate::ci::rewrite::Rewrite;
 use crate::ci::runners::{ListedTest, RankedTest, Runner};
@@ -94,10 +94,11 @@ impl Order<'_> {
             ));
         }
         self.runner.fold_into_units(&mut tests, &mut history);
-        let names = tests
+        let mut names = tests
             .iter_mut()
             .map(|test| history_name(test, &history, &self.rules))
             .collect_vec();
+        add_classes(&mut names, &history);
         let known_names = names
             .iter()
             .filter_map(|name| history.test_named(name))

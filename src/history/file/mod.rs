@@ -2,12 +2,16 @@
 
 mod cache;
 mod changes;
+mod fields;
 mod names;
 mod parse;
 mod source;
 mod verdicts;
 
 pub(crate) use changes::{CHANGE_FIELDS, CycleFinder, normalise_path};
+pub(crate) use fields::{
+    CYCLE_FIELD, DURATION_FIELD, HISTORY_FIELDS, TEST_FIELD, VERDICT_FIELD, unit_in_heading,
+};
 pub(crate) use names::{changes_beside, dataset_name};
-pub(crate) use parse::{DURATION_FIELD, HISTORY_FIELDS};
 pub use source::Source;
+pub(crate) use verdicts::Polarity;

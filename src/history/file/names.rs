@@ -21,3 +21,14 @@ pub(crate) fn dataset_name(path: &Path) -> String {
 pub(crate) fn changes_beside(history: &Path) -> PathBuf {
     history.with_file_name(format!("{}.changes.csv", dataset_name(history)))
 }
+
+/// Each table of changed files that lies beside `history`. There may be several, since `import`
+/// adds to a plain one even where a packed one exists.
+pub(super) fn change_tables_beside(history: &Path) -> Vec<PathBuf> {
+    let name = dataset_name(history);
+    ["csv", "csv.gz", "csv.zst", "csv.zstd", "tsv", "parquet"]
+        .into_iter()
+        .map(|ending| history.with_file_name(format!("{name}.changes.{ending}")))
+        .filter(|table| table.exists())
+        .collect()
+}

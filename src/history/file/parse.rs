@@ -1,42 +1,22 @@
 //! Turns the rows of a table into a history.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use itertools::Itertools;
 
-use super::verdicts::{earlier_verdicts, verdict};
+use super::fields::{
+    CLASS_FIELD, COUNT_FIELD, CYCLE_FIELD, DURATION_FIELD, EARLIER_FIELD, ERRORS_FIELD,
+    HISTORY_FIELDS, STARTED_FIELD, TEST_FIELD, VERDICT_FIELD, unit_in_heading,
+};
+use super::verdicts::{Polarity, VerdictColumn, earlier_verdicts};
 use crate::error::{Error, Result};
 use crate::history::model::{Features, History, HistoryBuilder, Reading, Unit};
 use crate::history::table::{
     ColumnNames, DecimalMarks, Duration, Field, Layout, LineProblem, Spelling, StartTimes,
-    TableCell, TableRow, read_table,
+    TableCell, TableRow, number, read_table,
 };
 use crate::text::excerpt;
-
-/// The columns of a history. Its features follow them.
-pub(crate) const HISTORY_FIELDS: [Field; 6] = [
-    Field::CYCLE,
-    Field::required("test", &["test", "name", "testname", "testcase"]),
-    Field::optional(
-        "duration",
-        &[
-            "duration",
-            "durations",
-            "durationsec",
-            "durationseconds",
-            "durationms",
-        ],
-    ),
-    Field::required("verdict", &["verdict", "status", "result", "outcome"]),
-    Field::optional("started", &["started", "lastrun"]),
-    Field::optional("earlier", &["lastresults"]),
-];
-const CYCLE_FIELD: usize = 0;
-const TEST_FIELD: usize = 1;
-pub(crate) const DURATION_FIELD: usize = 2;
-const VERDICT_FIELD: usize = 3;
-const STARTED_FIELD: usize = 4;
-const EARLIER_FIELD: usize = 5;
 
 /// Reads the history at `path`, with the columns headed `features` as its features.
 pub(super) fn parse(
@@ -53,25 +33,31 @@ pub(super) fn parse(
         });
     }
     let mut parser = Parser::new(features);
-    let layout = read_table(path, &fields, &mut |row| parser.take(row))?;
+    let mut layout = read_table(path, &fields, &mut |row| parser.take(row))?;
 
-    let unit = if says_milliseconds(&layout) {
-        Unit::Milliseconds
-    } else {
-        unit
-    };
+    if let Some(verdicts) = &parser.verdicts {
+        let checked = verdicts.check(&layout);
+        checked.map_err(|problem| Error::in_file(path, problem))?;
+    }
+
+    let unit = unit_in_heading(&layout).unwrap_or(unit);
+    if Polarity::of(&layout) != Polarity::Failures {
+        layout.columns[ERRORS_FIELD..=COUNT_FIELD].fill(None);
+    }
     let unused_columns = (0..layout.headings.len())
         .filter(|&column| layout.field_in(column).is_none())
         .map(|column| layout.headings[column].trim().to_owned())
         .filter(|heading| !heading.is_empty());
-    let used_columns = fields.iter().enumerate().map(|(index, field)| {
-        (
-            field.name.to_owned(),
-            layout.heading(index).map(str::to_owned),
-        )
-    });
+    let mut used_columns = Vec::new();
+    for (index, field) in fields.iter().enumerate() {
+        let heading = layout.heading(index).map(str::to_owned);
+        // Few files have a class or counts, so those are shown only where they are.
+        if heading.is_some() || index < CLASS_FIELD {
+            used_columns.push((field.name.to_owned(), heading));
+        }
+    }
     let reading = Reading {
-        columns: used_columns.collect(),
+        columns: used_columns,
         unused_columns: unused_columns.collect(),
         unit,
         skipped_rows: parser.skipped_rows,
@@ -96,19 +82,34 @@ fn check_features(layout: &Layout) -> Result<(), String> {
     Ok(())
 }
 
-fn says_milliseconds(layout: &Layout) -> bool {
-    let heading = layout
-        .heading(DURATION_FIELD)
-        .unwrap_or_default()
-        .to_lowercase();
-    heading
-        .split(|c: char| !c.is_alphabetic())
-        .any(|word| matches!(word, "ms" | "durationms"))
+/// `class::name`, as `import` names a test, unless the name holds its class already.
+fn qualified<'a>(class: &str, name: Cow<'a, str>) -> Cow<'a, str> {
+    let holds_class = name
+        .strip_prefix(class)
+        .is_some_and(|rest| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '_'));
+    if class.is_empty() || holds_class {
+        name
+    } else {
+        format!("{class}::{name}").into()
+    }
+}
+
+/// A spreadsheet shows a long number as `2.02701E+13`, and saves it so.
+fn check_cycle_id(id: &str) -> Result<(), String> {
+    if id.contains("E+") && number(id).is_some() {
+        return Err(format!(
+            "the cycle `{id}` has lost digits in a spreadsheet, so builds may have merged; save \
+             the column as text"
+        ));
+    }
+    Ok(())
 }
 
 /// Collects rows. What their numbers and dates mean is settled at the end, column by column.
 struct Parser {
     builder: HistoryBuilder,
+    /// `None` until the first row shows the layout.
+    verdicts: Option<VerdictColumn>,
     duration_marks: DecimalMarks,
     /// The rows whose duration named its own unit, and their seconds.
     spelled_durations: Vec<(usize, f64)>,
@@ -132,6 +133,7 @@ impl Parser {
         });
         Self {
             builder: HistoryBuilder::default(),
+            verdicts: None,
             duration_marks: DecimalMarks::default(),
             spelled_durations: Vec::new(),
             start_times: StartTimes::default(),
@@ -141,10 +143,14 @@ impl Parser {
     }
 
     fn take(&mut self, row: &dyn TableRow) -> Result<(), String> {
-        if self.builder.draft.tests.is_empty() {
-            check_features(row.layout())?;
-        }
-        let Some(verdict) = verdict(row.cell(VERDICT_FIELD))? else {
+        let verdicts = match &mut self.verdicts {
+            Some(verdicts) => verdicts,
+            None => {
+                check_features(row.layout())?;
+                self.verdicts.insert(VerdictColumn::new(row.layout()))
+            }
+        };
+        let Some(verdict) = verdicts.read(row)? else {
             self.skipped_rows += 1;
             return Ok(());
         };
@@ -162,8 +168,16 @@ impl Parser {
         for (field, feature) in (HISTORY_FIELDS.len()..).zip(&mut self.features) {
             feature.push(row.cell(field), line)?;
         }
-        self.builder
-            .push(&cycle.text(), &test.text(), duration, verdict);
+        let mut name = test.text();
+        if row.layout().columns[CLASS_FIELD].is_some() {
+            name = qualified(&row.cell(CLASS_FIELD).text(), name);
+        }
+        let cycle = cycle.text();
+        let known_cycles = self.builder.cycle_count();
+        self.builder.push(&cycle, &name, duration, verdict);
+        if self.builder.cycle_count() > known_cycles {
+            check_cycle_id(&cycle)?;
+        }
         self.builder
             .offer_earlier(|| earlier_verdicts(&row.cell(EARLIER_FIELD).text()))
     }

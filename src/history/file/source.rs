@@ -6,8 +6,9 @@ use itertools::Itertools;
 
 use super::cache;
 use super::changes::ChangeTable;
-use super::names::{changes_beside, dataset_name};
-use super::parse::{HISTORY_FIELDS, parse};
+use super::fields::HISTORY_FIELDS;
+use super::names::{change_tables_beside, dataset_name};
+use super::parse::parse;
 use crate::error::{Error, Result, UnknownName};
 use crate::files;
 use crate::history::model::{Dataset, History, Unit};
@@ -63,11 +64,12 @@ impl Source {
         let mut dataset = Dataset::with_checksum(&dataset_name(path), history, sha256);
         dataset.reading = reading;
 
-        let beside = changes_beside(path);
-        match &self.changes {
-            Some(changes) => self.add_changes(&mut dataset, changes)?,
-            None if beside.exists() => self.add_changes(&mut dataset, &beside)?,
-            None => {}
+        let tables = match &self.changes {
+            Some(table) => vec![table.clone()],
+            None => change_tables_beside(path),
+        };
+        for table in &tables {
+            self.add_changes(&mut dataset, table)?;
         }
         if let Some(id) = id_that_prevents_sorting(&dataset.history) {
             dataset.warnings.push(format!(
@@ -113,8 +115,12 @@ impl Source {
             ));
         }
         dataset.history.add_changes(table.matched);
-        dataset.reading.unmatched_changes = table.unmatched;
-        dataset.changes_sha256 = Some(files::checksum(path)?);
+        dataset.reading.unmatched_changes += table.unmatched;
+        let checksum = files::checksum(path)?;
+        dataset.changes_sha256 = Some(match dataset.changes_sha256.take() {
+            Some(earlier) => hex::encode(files::sha256(earlier + &checksum)),
+            None => checksum,
+        });
         Ok(())
     }
 }

@@ -75,6 +75,11 @@ impl HistoryBuilder {
         self.draft.features.push(features);
     }
 
+    /// The number of different cycle ids so far.
+    pub(crate) fn cycle_count(&self) -> usize {
+        self.cycle_ids.len()
+    }
+
     fn cycle_index(&mut self, id: &str) -> usize {
         if let Some(&previous) = self.cycle_of_row.last()
             && self.cycle_ids[previous as usize] == id

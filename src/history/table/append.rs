@@ -6,13 +6,17 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use memchr::memmem;
+use memmap2::Mmap;
 
+use super::cell::OnRow;
 use super::columns::{Field, Layout};
 use super::container::Container;
-use super::header::{MAX_HEAD_BYTES, find_header};
-use super::journal;
+use super::header::{MAX_HEAD_BYTES, find_header, split_line};
+use super::{delimited, journal};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::lock::Lock;
 
 const PACKED_ENDINGS: [&str; 4] = ["gz", "zst", "zstd", "parquet"];
 
@@ -31,12 +35,28 @@ impl Block {
             None => [b"\n", &self.rows[..]].concat(),
         }
     }
+
+    /// Where it starts in `content`, if that ends with only a part of it.
+    fn cut_short_in(&self, content: &[u8]) -> Option<usize> {
+        let fingerprint = self.fingerprint.as_ref()?;
+        let first_row_length =
+            memmem::find(&self.rows, fingerprint.as_bytes())? + fingerprint.len();
+        let window_start = content.len().saturating_sub(self.rows.len());
+        let start = match memmem::rfind(&content[window_start..], &self.rows[..first_row_length]) {
+            Some(offset) => window_start + offset,
+            None => last_line_start(content),
+        };
+        let rest = &content[start..];
+        let is_part = (1..self.rows.len()).contains(&rest.len()) && self.rows.starts_with(rest);
+        is_part.then_some(start)
+    }
 }
 
 /// A CSV file, locked for adding rows.
 pub(crate) struct Appender {
     path: PathBuf,
     file: File,
+    _lock: Lock,
     /// Without a torn end.
     length: u64,
     pub layout: Layout,
@@ -54,7 +74,8 @@ impl Appender {
         if is_packed || path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(not_plain_csv(path));
         }
-        let file = open_locked(path).map_err(Error::writing(path))?;
+        let file = open(path).map_err(Error::writing(path))?;
+        let lock = Lock::take(&file, path).map_err(Error::writing(path))?;
         let length = journal::whole_length(path, &file).map_err(Error::reading(path))?;
 
         let mut head = Vec::new();
@@ -79,14 +100,16 @@ impl Appender {
         Ok(Self {
             path: path.to_owned(),
             file,
+            _lock: lock,
             length,
             layout: header.layout,
             preamble,
         })
     }
 
-    /// Adds the blocks that the file lacks, all or none. Says for each whether it was added.
-    pub(crate) fn add_missing(mut self, blocks: &[Block]) -> Result<Vec<bool>> {
+    /// Says for each block whether the file lacks it. If the file has lost its end within a block,
+    /// that block is lacking, and what is left of it counts as a torn end.
+    pub(crate) fn missing(&mut self, blocks: &[Block]) -> Result<Vec<bool>> {
         let signatures = blocks.iter().map(Block::signature).collect_vec();
         let wanted = blocks
             .iter()
@@ -94,24 +117,60 @@ impl Appender {
             .filter(|(block, _)| !block.rows.is_empty())
             .map(|(_, signature)| signature.as_slice())
             .collect_vec();
-        let mut present = self.present(&wanted).map_err(Error::reading(&self.path))?;
-
-        let mut rows = std::mem::take(&mut self.preamble);
-        let mut added = Vec::new();
-        for (block, signature) in blocks.iter().zip(&signatures) {
-            let is_new = !block.rows.is_empty() && present.insert(signature);
-            if is_new {
-                rows.extend(&block.rows);
+        let mut present = HashSet::new();
+        if self.length > 0 && !wanted.is_empty() {
+            let map = self.map()?;
+            let content = &map[..self.length as usize];
+            if let Some(start) = blocks.iter().find_map(|block| block.cut_short_in(content)) {
+                self.length = start as u64;
+                self.preamble.clear();
             }
-            added.push(is_new);
+            present = find_all(&map[..self.length as usize], &wanted);
+        }
+        let signed = blocks.iter().zip(&signatures);
+        let are_missing =
+            signed.map(|(block, signature)| !block.rows.is_empty() && present.insert(signature));
+        Ok(are_missing.collect())
+    }
+
+    /// Adds the blocks that are `wanted`, all or none.
+    pub(crate) fn add(mut self, blocks: &[Block], wanted: &[bool]) -> Result<()> {
+        let mut rows = std::mem::take(&mut self.preamble);
+        for (block, _) in blocks.iter().zip(wanted).filter(|&(_, &wanted)| wanted) {
+            rows.extend(&block.rows);
         }
         self.cut_off_torn_end()
             .map_err(Error::writing(&self.path))?;
-        if self.length == 0 || added.contains(&true) {
+        if self.length == 0 || wanted.contains(&true) {
             self.append(&rows)?;
         }
         journal::remove(&self.path);
-        Ok(added)
+        Ok(())
+    }
+
+    /// Calls `on_row` for each row that the file holds.
+    pub(crate) fn read_rows(&self, fields: &[Field], on_row: OnRow) -> Result<()> {
+        if self.length > 0 {
+            let map = self.map()?;
+            delimited::read(&self.path, &map[..self.length as usize], fields, on_row)?;
+        }
+        Ok(())
+    }
+
+    /// A field's cell in the file's last line, if that line is a whole row.
+    pub(crate) fn last_cell(&self, field: usize) -> Result<Option<String>> {
+        let Some(column) = self.layout.columns[field].filter(|_| self.length > 0) else {
+            return Ok(None);
+        };
+        let map = self.map()?;
+        let content = map[..self.length as usize].trim_ascii_end();
+        let cells = split_line(&content[last_line_start(content)..], b',', b'\n');
+        Ok(match cells {
+            Some(cells) if cells.len() == self.layout.headings.len() => {
+                Some(cells[column].trim().to_owned())
+            }
+            _ => None,
+        })
     }
 
     fn append(&mut self, rows: &[u8]) -> Result<()> {
@@ -136,16 +195,15 @@ impl Appender {
         Ok(())
     }
 
-    /// The signatures that stand in the file already.
-    fn present<'a>(&self, signatures: &[&'a [u8]]) -> io::Result<HashSet<&'a [u8]>> {
-        if self.length == 0 || signatures.is_empty() {
-            return Ok(HashSet::new());
-        }
-        // SAFETY: the file is locked against our other processes, and the map is dropped before
+    fn map(&self) -> Result<Mmap> {
+        // SAFETY: the file is locked against our other processes, and each map is dropped before
         // this one writes.
-        let map = unsafe { memmap2::Mmap::map(&self.file)? };
-        Ok(find_all(&map[..self.length as usize], signatures))
+        unsafe { Mmap::map(&self.file) }.map_err(Error::reading(&self.path))
     }
+}
+
+fn last_line_start(text: &[u8]) -> usize {
+    memchr::memrchr(b'\n', text).map_or(0, |end| end + 1)
 }
 
 /// Those of `needles` that stand in `text`. It parses nothing, so a long history costs little.
@@ -167,7 +225,7 @@ fn find_all<'a>(text: &[u8], needles: &[&'a [u8]]) -> HashSet<&'a [u8]> {
             .push(needle);
     }
     let mut found = HashSet::new();
-    for start in memchr::memmem::find_iter(text, shared_prefix) {
+    for start in memmem::find_iter(text, shared_prefix) {
         let rest = &text[start..];
         let alike = by_first_line
             .get(first_line(rest, longest))
@@ -192,16 +250,14 @@ fn first_line(bytes: &[u8], limit: usize) -> &[u8] {
     }
 }
 
-fn open_locked(path: &Path) -> io::Result<File> {
+fn open(path: &Path) -> io::Result<File> {
     fs::create_dir_all(files::folder_of(path))?;
-    let file = File::options()
+    File::options()
         .read(true)
         .write(true)
         .create(true)
         .truncate(false)
-        .open(path)?;
-    file.lock()?;
-    Ok(file)
+        .open(path)
 }
 
 fn byte_at(mut file: &File, offset: u64) -> io::Result<u8> {

@@ -26,7 +26,8 @@ pub(crate) struct Field<'a> {
 
 impl<'a> Field<'a> {
     /// `BuildId` comes first: in COLEMAN's files it is the build, and `Cycle` is the day.
-    pub(crate) const CYCLE: Self = Self::required("cycle", &["buildid", "cycle", "build"]);
+    pub(crate) const CYCLE: Self =
+        Self::required("cycle", &["buildid", "cycle", "build", "travisjobid"]);
 
     pub(crate) const fn required(name: &'a str, usual_headings: &'a [&'a str]) -> Self {
         Self {

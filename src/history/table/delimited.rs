@@ -4,6 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use csv::ByteRecord;
+use itertools::Itertools;
 
 use super::cell::{MAX_ROWS, OnRow, TableCell, TableRow};
 use super::columns::{EXACT_NAME_MARK, Field, Layout};
@@ -43,6 +44,7 @@ pub(super) fn read(
     let mut row = TextRow {
         record: ByteRecord::new(),
         line: header.line,
+        spans_lines: false,
         layout,
         name_field: fields.iter().position(|field| field.name == "test"),
         report_column: layout.report_column(),
@@ -68,6 +70,7 @@ pub(super) fn read(
             return Ok(header.layout);
         }
         row.line = header.line + first_line(reader.position(), &row.record, header.line_end);
+        row.spans_lines = row.line + 1 < header.line + reader.position().line();
         if row.record.as_slice().ends_with(&ending) {
             // An open quote has swallowed the rest. Its last line end was counted twice.
             row.line += u64::from(header.line_end == b'\n');
@@ -100,6 +103,9 @@ fn take_row(row: &TextRow, tally: &mut RowTally, on_row: OnRow) -> Result<(), St
         return Err(format!("more than the limit of {} rows", grouped(MAX_ROWS)));
     }
     row.check_width()?;
+    if row.spans_lines {
+        row.check_quotes()?;
+    }
     on_row(row)
 }
 
@@ -119,6 +125,8 @@ fn first_line(end: &csv::Position, record: &ByteRecord, line_end: u8) -> u64 {
 struct TextRow<'a> {
     record: ByteRecord,
     line: u64,
+    /// A cell of it may hold a line break.
+    spans_lines: bool,
     layout: &'a Layout,
     /// The field that holds the test's name.
     name_field: Option<usize>,
@@ -151,6 +159,35 @@ impl TextRow<'_> {
             return Err(format!(
                 "{cells} cells where the header has {width}; put quotes around a cell that holds \
                  the separator"
+            ));
+        }
+        Ok(())
+    }
+
+    /// Two stray quotes make one cell of all the rows between them. Such a row is known by its
+    /// lines: each is as wide as the header, and each has a like value in the first field.
+    fn check_quotes(&self) -> Result<(), String> {
+        let delimiter = self.layout.delimiter.unwrap_or(b',');
+        let key_column = self.layout.columns[0].unwrap_or(0);
+        let text = self.record.iter().collect_vec().join(&delimiter);
+        let mut keys = Vec::new();
+        for line in text.split(|&byte| byte == b'\n') {
+            let cells = line.split(|&byte| byte == delimiter).collect_vec();
+            if cells.len() != self.layout.headings.len() {
+                return Ok(());
+            }
+            let key = cells[key_column].trim_ascii();
+            keys.push(
+                key.iter()
+                    .filter(|byte| !byte.is_ascii_digit())
+                    .collect_vec(),
+            );
+        }
+        if keys.len() > 1 && keys.iter().all_equal() {
+            return Err(format!(
+                "a stray quote makes one row of {} lines; double the quote, and put quotes \
+                 around its cell",
+                grouped(keys.len())
             ));
         }
         Ok(())

@@ -86,7 +86,7 @@ pub(super) fn find_header(path: &Path, head: &[u8], fields: &[Field]) -> Result<
     })
 }
 
-fn split_line(line: &[u8], delimiter: u8, line_end: u8) -> Option<Vec<String>> {
+pub(super) fn split_line(line: &[u8], delimiter: u8, line_end: u8) -> Option<Vec<String>> {
     let reader = dialect(delimiter, line_end).from_reader(line.trim_ascii_end());
     let record = reader.into_byte_records().next()?.ok()?;
     Some(

@@ -34,7 +34,7 @@ pub(super) fn remove(path: &Path) {
 
 /// Waits for any writer, keeps writers out while `file` is open, and gives its whole length.
 pub(crate) fn lock_for_reading(path: &Path, file: &File) -> Result<u64> {
-    // Where the file system has no locks, no import can be at work either.
+    // Where the file system has no locks, the journal marks the rows that are being written.
     let _ = file.lock_shared();
     whole_length(path, file).map_err(Error::reading(path))
 }

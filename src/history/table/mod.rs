@@ -22,4 +22,4 @@ pub(crate) use durations::{Duration, duration, spelled_seconds};
 pub(crate) use journal::lock_for_reading;
 pub(crate) use numbers::{DecimalMarks, LineProblem, Spelling, number, whole_number};
 pub(crate) use read::read_table;
-pub(crate) use start_times::StartTimes;
+pub(crate) use start_times::{StartTimes, iso_time};

@@ -135,6 +135,11 @@ impl Readings {
     }
 }
 
+/// A time as ISO 8601 writes it, with or without a zone, in seconds since 1970.
+pub(crate) fn iso_time(text: &str) -> Option<f64> {
+    with_format(text, ISO_DATE).or_else(|| with_zone(text))
+}
+
 fn with_zone(text: &str) -> Option<f64> {
     let time = text
         .parse::<DateTime<FixedOffset>>()
