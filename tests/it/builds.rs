@@ -150,10 +150,14 @@ fn attempts_go_by_their_timestamps_and_bazels_are_one_row() {
     sandbox.write("one/again.xml", dated("2026-03-01T10:01:00", false));
     sandbox.write("one/first.xml", dated("2026-03-01T10:00:00", true));
     sandbox.write("two/t/test.xml", dated("", false));
-    sandbox.write("two/t/test_attempts/attempt_1.xml", dated("", true));
+    let attempt = junit(&[("a", 1.0, true), ("b", 1.0, false), ("crash", 1.0, true)]);
+    sandbox.write("two/t/test_attempts/attempt_1.xml", attempt);
     sandbox.run("import one --history h.csv --cycle 1").ok();
     sandbox.run("import two --history h.csv --cycle 2").ok();
-    assert_eq!(stored(&sandbox), ["1 a fail", "1 a pass", "2 a flaky"]);
+    assert_eq!(
+        stored(&sandbox),
+        ["1 a fail", "1 a pass", "2 a flaky", "2 b pass"]
+    );
 }
 
 #[test]

@@ -8,7 +8,9 @@ use regex::Regex;
 use crate::support::project;
 
 const LAYERS: [&[&str]; 9] = [
-    &["", "error", "files", "observer", "panics", "text", "word"],
+    &[
+        "", "error", "files", "lock", "observer", "panics", "text", "word",
+    ],
     &["history"],
     &["replay"],
     &["agents"],

@@ -42,33 +42,36 @@ fn identity(case: &Case) -> (String, Option<OrderedFloat<f64>>, Verdict) {
     )
 }
 
-/// Keeps only Bazel's last attempts. A case in one is flaky if it passes, and failed before.
-pub(super) fn with_bazels_attempts_merged(reports: Vec<JunitReport>) -> Vec<JunitReport> {
-    let paths: HashSet<PathBuf> = reports.iter().map(|report| report.path.clone()).collect();
-    let mut failed_before: HashMap<PathBuf, HashSet<String>> = HashMap::new();
-    let mut kept = Vec::new();
-    for report in reports {
-        match last_attempt_of(&report.path).filter(|last| paths.contains(last)) {
-            Some(last) => {
-                let cases = report.cases.into_iter();
-                let failed = cases.filter(|case| case.verdict == Verdict::Fail);
-                let names = failed.map(|case| case.name);
-                failed_before.entry(last).or_default().extend(names);
-            }
-            None => kept.push(report),
+/// Leaves one case for each test that Bazel ran again. It is flaky if it passed after failing.
+pub(super) fn merge_bazels_attempts(reports: &mut [JunitReport]) {
+    let index_of: HashMap<PathBuf, usize> = reports
+        .iter()
+        .map(|report| report.path.clone())
+        .zip(0..)
+        .collect();
+    for earlier in 0..reports.len() {
+        let last = last_attempt_of(&reports[earlier].path);
+        if let Some(&last) = last.and_then(|path| index_of.get(&path)) {
+            let earlier_cases = std::mem::take(&mut reports[earlier].cases);
+            merge_attempt(earlier_cases, &mut reports[last].cases);
         }
     }
-    for report in &mut kept {
-        let Some(failed) = failed_before.get(&report.path) else {
-            continue;
-        };
-        for case in &mut report.cases {
-            if case.verdict == Verdict::Pass && failed.contains(&case.name) {
-                case.verdict = Verdict::Flaky;
-            }
+}
+
+/// A failure that the last attempt does not repeat is dropped, since Bazel does not count it.
+fn merge_attempt(earlier: Vec<Case>, last: &mut Vec<Case>) {
+    let (failed, mut passed): (Vec<_>, Vec<_>) = earlier
+        .into_iter()
+        .partition(|case| case.verdict == Verdict::Fail);
+    let failed: HashSet<String> = failed.into_iter().map(|case| case.name).collect();
+    for case in last.iter_mut() {
+        if case.verdict == Verdict::Pass && failed.contains(&case.name) {
+            case.verdict = Verdict::Flaky;
         }
     }
-    kept
+    let run_again: HashSet<&str> = last.iter().map(|case| case.name.as_str()).collect();
+    passed.retain(|case| !run_again.contains(case.name.as_str()));
+    last.append(&mut passed);
 }
 
 /// Where the last attempt's report would be, if this is the report of an earlier one.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::build::Build;
 use super::chronology::{check_counter, sort_builds, sort_reports};
-use super::repeats::{with_bazels_attempts_merged, without_ants_repeats};
+use super::repeats::{merge_bazels_attempts, without_ants_repeats};
 use super::reports::{JunitReport, read_build};
 use super::rows::{change_block, report_block};
 use super::style::Style;
@@ -128,7 +128,8 @@ fn read_reports(
     sort_builds(&mut with_reports)?;
     let mut all = Vec::new();
     for build in with_reports {
-        let mut reports = with_bazels_attempts_merged(build.reports);
+        let mut reports = build.reports;
+        merge_bazels_attempts(&mut reports);
         sort_reports(&mut reports);
         all.extend(without_ants_repeats(reports));
     }

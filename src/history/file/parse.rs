@@ -96,7 +96,8 @@ fn qualified<'a>(class: &str, name: Cow<'a, str>) -> Cow<'a, str> {
 
 /// A spreadsheet shows a long number as `2.02701E+13`, and saves it so.
 fn check_cycle_id(id: &str) -> Result<(), String> {
-    if id.contains("E+") && number(id).is_some() {
+    const FIRST_SHORTENED: f64 = 1e11;
+    if id.contains("E+") && number(id).is_some_and(|(value, _)| value >= FIRST_SHORTENED) {
         return Err(format!(
             "the cycle `{id}` has lost digits in a spreadsheet, so builds may have merged; save \
              the column as text"
