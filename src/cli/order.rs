@@ -131,9 +131,9 @@ impl OrderArgs {
             let problem = "no history yet, and no --tests list: there is nothing to order";
             return Err(Error::in_file(&self.history, problem));
         }
-        console.notice(
-            "No --tests list: ordering every test of the history, so new tests are missing and \
-             removed ones are there.",
+        console.warn(
+            "no --tests list: ordering every test of the history, so new tests are missing and \
+             removed ones are there",
         );
         runner.tests_of(history)
     }

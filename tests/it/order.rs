@@ -437,3 +437,48 @@ fn a_test_that_has_waited_gets_its_turn_beside_those_that_always_run() {
         ["d", "slow"]
     );
 }
+
+#[test]
+fn pytests_own_count_is_checked_against_the_ids() {
+    let order = |list| sandbox().pipe("order --history h.csv --tests - --format pytest", list);
+    order("a.py::x\n500 tests collected in 0.1s\n").refused(&["states 500 tests", "only 1"]);
+    order("a.py::x\n1 test collected, 1 error in 0.1s\n").refused(&["could not collect"]);
+    let two_calls = "ERROR app\na.py::x\n1/9 tests collected (8 deselected) in 0.1s\n\
+        b.py::y\n== warnings summary ==\nc.py::z\n1 test collected in 0.1s\n";
+    assert_eq!(order(two_calls).ok().lines(), ["a.py::x", "b.py::y"]);
+}
+
+#[test]
+fn xdists_groups_and_gos_parallel_subtests_count_for_their_test() {
+    let cases = [
+        ("pytest", "a::t@db:50! a::u:1", "a.py::t\na.py::u\n"),
+        (
+            "go",
+            "x/p::TestT:0! x/p::TestT/a:20! x/p::TestT/b:0 x/p::TestT/b/c:30 x/p::TestU:1",
+            "TestT\nTestU\nok x/p\n",
+        ),
+        (
+            "go",
+            "x/p::TestT:50! x/p::TestT/a:20! x/p::TestU:1",
+            "TestT\nTestU\nok x/p\n",
+        ),
+    ];
+    for (runner, cycle, list) in cases {
+        let mut history = String::from("cycle,test,duration,verdict\n");
+        for row in cycle.split(' ') {
+            let (test, seconds) = row.trim_end_matches('!').rsplit_once(':').unwrap();
+            history += &format!("1,{test},{seconds},{}\n", row.ends_with('!'));
+        }
+        let sandbox = Sandbox::new();
+        sandbox.write("h.csv", history);
+        let command = format!("order --history h.csv --tests - --runner {runner} --format json");
+        let output = sandbox.pipe(&command, list).ok().says(&["2 of 2 names"]);
+        let tests: Vec<serde_json::Value> = serde_json::from_str(&output.stdout).unwrap();
+        assert_eq!(tests[0]["expected_duration"], 50.0, "{cycle}");
+    }
+}
+
+#[test]
+fn nextest_is_asked_for_a_bare_name_as_it_stands() {
+    assert!(formatted("nextest", &["tests::foo"], "").contains("test(/^(tests::foo|foo)$/)"));
+}

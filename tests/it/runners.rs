@@ -131,3 +131,51 @@ fn ctest_runs_the_selection_in_order() {
         options: "--costs costs.cmake",
     });
 }
+
+#[test]
+#[ignore = "needs pytest 8.2 or later"]
+fn pytest_runs_every_test_whatever_its_settings_and_names() {
+    let generated = "import unittest\nclass U(unittest.TestCase):\n    def test_plain(self): pass\n\
+        setattr(U, 'test_a::b', lambda self: None)\n";
+    let logging = "import logging\nlogging.error('no plugin')\ndef test_logs():\n    'Its doc.'\n";
+    for settings in ["log_cli = true", "verbosity_test_cases = 2"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("pytest.ini", format!("[pytest]\n{settings}\n"));
+        sandbox.write("test_generated.py", generated);
+        sandbox.write("unit/test_logging.py", logging);
+        sandbox.write("routes/[id]/test_page.py", "def test_page(): pass\n");
+        let pytest = |arguments| Output::of(&mut sandbox.program("pytest", arguments), "").ok();
+        let list = pytest("--collect-only --verbosity=-1").stdout;
+        let order = sandbox.pipe("order --history none.csv --tests - --format pytest", &list);
+        sandbox.write("order.txt", order.ok().stdout);
+        pytest("@order.txt").says(&["4 passed"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Go"]
+fn go_runs_the_selection_by_the_recipe_and_fails_if_a_test_does() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in(&project("tests/suites/go"));
+    let mut history = String::from("cycle,test,verdict\n");
+    for (test, verdict) in [("Auth", 1), ("AuthToo", 0), ("Größe", 1), ("Tagged", 0)] {
+        history += &format!("1,example.test/suite::Test{test},{verdict}\n");
+    }
+    sandbox.write("h.csv", history);
+    let run = |budget: &str, failing: &str| {
+        sandbox.write("log", "");
+        let recipe = format!(
+            "go test -list . ./... | '{RETECS}' order --history h.csv --tests - --format go \
+             --budget {budget} > run.sh
+             GOFLAGS=\"$GOFLAGS -v -count=1\" xargs -d '\\n' -n 1 sh -c < run.sh"
+        );
+        let mut shell = sandbox.program("sh", "-ec");
+        shell.arg(recipe).env("GOFLAGS", "-tags=integration");
+        shell.env("LOG", sandbox.path("log")).env("FAIL", failing);
+        let output = Output::of(&mut shell, "").says(&["4 of 4 names matched"]);
+        (output.code == Some(0), sandbox.read("log"))
+    };
+    let all = "first\nother\nsecond\ntagged\n";
+    assert_eq!(run("100%", ""), (true, all.to_owned()));
+    assert_eq!(run("50%", "first"), (false, "first\nsecond\n".to_owned()));
+}

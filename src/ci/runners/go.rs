@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
+use super::fold::{Parts, folded};
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
 use crate::error::Result;
 use crate::history::History;
@@ -12,6 +13,7 @@ use crate::text::lines;
 
 /// Keeps an expression below the limit that systems put on one argument.
 const MAX_TESTS_A_COMMAND: usize = 500;
+const MAX_NAMES_A_LINE: usize = 10;
 const TEST_PREFIXES: [&str; 3] = ["Test", "Example", "Fuzz"];
 
 pub(super) struct Go;
@@ -35,10 +37,9 @@ impl Runner for Go {
                     });
                 }
                 [name] if name.contains("::") => tests.push(ListedTest::plain(name)),
-                [name] if TEST_PREFIXES.iter().any(|prefix| name.starts_with(prefix)) => {
-                    without_package.push(name)
-                }
-                _ => {}
+                [name] if is_test_name(name) => without_package.push(name),
+                [name] if name.starts_with("Benchmark") => {}
+                _ => without_package.extend(names_at_end_of(line)),
             }
         }
         tests.extend(without_package.into_iter().map(ListedTest::plain));
@@ -49,6 +50,18 @@ impl Runner for Go {
         Ok(without_subtests(
             &history.sorted_names().map(ListedTest::plain).collect_vec(),
         ))
+    }
+
+    /// Go leaves parallel subtests out of their parent's time.
+    fn fold_into_units(&self, tests: &mut Vec<ListedTest>, history: &mut History) {
+        let listed: HashSet<&str> = tests.iter().map(|test| test.name.as_str()).collect();
+        let names = history.names();
+        if names
+            .iter()
+            .any(|name| listed_parent(name, &listed) != name)
+        {
+            *history = folded(history, |name| listed_parent(name, &listed), Parts::Nested);
+        }
     }
 
     /// The package of the best test comes first.
@@ -65,6 +78,37 @@ impl Runner for Go {
             }
         }
         Written::from_lines(commands)
+    }
+}
+
+fn is_test_name(text: &str) -> bool {
+    TEST_PREFIXES.iter().any(|prefix| text.starts_with(prefix)) && text.chars().all(is_identifier)
+}
+
+fn is_identifier(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// What `TestMain` prints without a line end runs into the first name. Each possible name is kept,
+/// since one that no test has selects nothing.
+fn names_at_end_of(line: &str) -> impl Iterator<Item = &str> {
+    let word = line.rsplit(|c| !is_identifier(c)).next().unwrap_or(line);
+    let starts = TEST_PREFIXES
+        .into_iter()
+        .flat_map(|prefix| word.match_indices(prefix));
+    starts
+        .take(MAX_NAMES_A_LINE)
+        .map(|(start, _)| &word[start..])
+}
+
+/// The listed test that `name` is a subtest of, or else `name`.
+fn listed_parent<'a>(name: &'a str, listed: &HashSet<&str>) -> &'a str {
+    let path_start = name.find("::").unwrap_or(0);
+    match name[path_start..].find('/') {
+        Some(length) if listed.contains(&name[..path_start + length]) => {
+            &name[..path_start + length]
+        }
+        _ => name,
     }
 }
 
@@ -90,7 +134,7 @@ fn is_subtest(test: &ListedTest) -> bool {
         .is_some_and(|path| path.contains('/'))
 }
 
-/// A test's verdict and duration include its subtests', so where it is listed it stands for them.
+/// A test's verdict includes its subtests', so where it is listed it stands for them.
 fn without_subtests(tests: &[ListedTest]) -> Vec<ListedTest> {
     let parents: HashSet<_> = tests
         .iter()

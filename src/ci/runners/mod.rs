@@ -3,6 +3,7 @@
 //! To add one, implement [`Runner`] in a file of its own, and give it a word in [`Format`].
 
 mod ctest;
+mod fold;
 mod format;
 mod go;
 mod json;

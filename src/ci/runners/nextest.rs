@@ -11,6 +11,7 @@ use crate::text::lines;
 const PRIORITIES: std::ops::RangeInclusive<i32> = -100..=100;
 /// This many tests get a priority each. The others share the remaining priorities evenly.
 const EXACTLY_ORDERED: usize = 100;
+const NAMES_A_TERM: usize = 500;
 
 pub(super) struct Nextest;
 
@@ -26,16 +27,12 @@ impl Runner for Nextest {
 
     fn write(&self, tests: &[RankedTest]) -> Written {
         // Every name is escaped to plain ASCII, so a literal string holds any filter.
-        let filters = tests
-            .iter()
-            .map(|ranked| filter(&ranked.test))
-            .collect_vec();
         // In a tool's file, nextest heeds a default filter only in an override for a platform.
         // `cfg(all())` is every platform.
         let mut text = String::from("[[profile.default.overrides]]\nplatform = 'cfg(all())'\n");
-        text += &format!("default-filter = '{}'\n", union(&filters));
+        text += &format!("default-filter = '{}'\n", filter(tests));
 
-        let (first, others) = filters.split_at(filters.len().min(EXACTLY_ORDERED));
+        let (first, others) = tests.split_at(tests.len().min(EXACTLY_ORDERED));
         let tier_size = others
             .len()
             .div_ceil(PRIORITIES.count() - EXACTLY_ORDERED)
@@ -43,7 +40,7 @@ impl Runner for Nextest {
         let tiers = first.chunks(1).chain(others.chunks(tier_size));
         for (tier, priority) in tiers.zip(PRIORITIES.rev()) {
             text += "\n[[profile.default.overrides]]\n";
-            text += &format!("filter = '{}'\npriority = {priority}\n", union(tier));
+            text += &format!("filter = '{}'\npriority = {priority}\n", filter(tier));
         }
         Written {
             text,
@@ -105,31 +102,48 @@ fn text_list(text: &str) -> Vec<ListedTest> {
     tests
 }
 
-fn filter(test: &ListedTest) -> String {
-    if test.id != test.name
-        && let Some((binary, name)) = test.id.split_once(' ')
-    {
-        return format!(
-            "(binary_id(={}) & test(={}))",
-            escaped(binary),
-            escaped(name)
-        );
+/// Selects `tests`. nextest takes long to read a term for each test, so a term holds many names.
+fn filter(tests: &[RankedTest]) -> String {
+    let mut by_binary: BTreeMap<Option<&str>, Vec<&str>> = BTreeMap::new();
+    for RankedTest { test, .. } in tests {
+        match test.id.split_once(' ') {
+            Some((binary, name)) if test.id != test.name => {
+                by_binary.entry(Some(binary)).or_default().push(name);
+            }
+            _ => by_binary
+                .entry(None)
+                .or_default()
+                .extend(readings(&test.name)),
+        }
     }
-    // A report's name does not say where the binary's id ends, and an id that does not exist is an
-    // error. So the filter names no binary, and matches either reading of the test's name.
-    let separators = test.name.match_indices("::").take(2);
-    let mut readings = separators
-        .map(|(offset, _)| &test.name[offset + 2..])
-        .collect_vec();
-    if readings.is_empty() {
-        readings.push(&test.name);
+    let mut terms = Vec::new();
+    for (binary, names) in by_binary {
+        for names in names.chunks(NAMES_A_TERM) {
+            let term = any_of(names);
+            terms.push(match binary {
+                Some(binary) => format!("(binary_id(={}) & {term})", escaped(binary)),
+                None => term,
+            });
+        }
     }
-    union(
-        &readings
-            .into_iter()
-            .map(|name| format!("test(={})", escaped(name)))
-            .collect_vec(),
-    )
+    union(&terms)
+}
+
+/// A name alone does not say where a binary's id ends, or if it has one, and an id that does not
+/// exist is an error. So its filter names no binary, and matches each reading of the test's name.
+fn readings(name: &str) -> impl Iterator<Item = &str> {
+    let separators = name.match_indices("::").take(2);
+    let without_binary = separators.map(|(offset, separator)| &name[offset + separator.len()..]);
+    std::iter::once(name).chain(without_binary)
+}
+
+fn any_of(names: &[&str]) -> String {
+    if let [name] = names {
+        return format!("test(={})", escaped(name));
+    }
+    // `\u{..}` means the same in a regular expression, but `.` does not.
+    let mut patterns = names.iter().map(|name| escaped(name).replace('.', r"\."));
+    format!("test(/^({})$/)", patterns.join("|"))
 }
 
 /// A balanced expression, since nextest recurses once for each level.

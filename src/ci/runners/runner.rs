@@ -112,6 +112,17 @@ pub enum ListError {
         /// What the runner could not do.
         failure: &'static str,
     },
+    /// The runner counts more tests than could be read.
+    #[error(
+        "it states {stated} tests, and only {read} could be read, so some would silently not \
+         run; if you left those out on purpose, leave out the line with the count too"
+    )]
+    Short {
+        /// The runner's own count.
+        stated: usize,
+        /// The number of tests that were read.
+        read: usize,
+    },
     /// It is JSON of another form than the runner's.
     #[error("not {runner}'s list")]
     Json {

@@ -1,11 +1,12 @@
 //! Maven Surefire 3.0.0-M6 or later: `Class#method` on each line, for `-Dsurefire.includesFile`.
 //! It selects, and does not order.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use itertools::Itertools;
 
+use super::fold::{Parts, folded};
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
-use crate::history::{History, HistoryBuilder};
+use crate::history::History;
 use crate::text::lines;
 
 pub(super) struct Surefire;
@@ -38,7 +39,7 @@ impl Runner for Surefire {
             ListedTest::new(indexed_cases.get(unit).copied().unwrap_or(&test.id), unit)
         });
         *tests = units.unique_by(|unit| unit.name.clone()).collect();
-        *history = folded(history, unit_of);
+        *history = folded(history, unit_of, Parts::Separate);
     }
 
     fn write(&self, tests: &[RankedTest]) -> Written {
@@ -70,35 +71,6 @@ fn smallest_unit(name: &str) -> &str {
     match method_of(name) {
         Some(method) => &name[..class.len() + "::".len() + method.len()],
         None => class,
-    }
-}
-
-/// The history with each row under the name of its unit, which takes as long as all its tests.
-fn folded(history: &History, unit_of: fn(&str) -> &str) -> History {
-    let units = history
-        .names()
-        .iter()
-        .map(|name| unit_of(name))
-        .collect_vec();
-    let mut builder = HistoryBuilder::default();
-    for cycle in history.cycles() {
-        let mut timed_tests = HashSet::default();
-        let mut totals: HashMap<&str, f64> = HashMap::default();
-        for row in history.rows(cycle) {
-            if let Some(duration) = row.duration
-                && timed_tests.insert(row.test)
-            {
-                *totals.entry(units[row.test as usize]).or_default() += duration;
-            }
-        }
-        for row in history.rows(cycle) {
-            let unit = units[row.test as usize];
-            builder.push(&cycle.id, unit, totals.get(unit).copied(), row.verdict);
-        }
-    }
-    History {
-        cycles: history.cycles().to_vec(),
-        ..builder.finish()
     }
 }
 
