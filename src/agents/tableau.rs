@@ -3,8 +3,7 @@
 //! It keeps a value for each discrete state and action. The action that it takes for a candidate
 //! is that candidate's priority.
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
+use foldhash::HashMap;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +41,9 @@ struct Tableau {
     actions: u16,
     /// The probability of a random action.
     epsilon: f64,
-    states: IndexMap<State, ActionValues, RandomState>,
+    /// Each state's index in `values`.
+    states: HashMap<State, usize>,
+    values: Vec<ActionValues>,
     /// For each candidate of the latest ranking, the index of its state, and its action.
     #[serde(skip)]
     taken: Vec<(usize, u16)>,
@@ -88,10 +89,28 @@ impl ActionValues {
     }
 
     fn update(&mut self, action: u16, reward: f64) {
-        let action = usize::from(action);
-        self.counts[action] += 1;
-        self.values[action] += (reward - self.values[action]) / f64::from(self.counts[action]);
-        self.best.clear();
+        let top = self
+            .best
+            .first()
+            .map(|&best| self.values[usize::from(best)]);
+        let index = usize::from(action);
+        let before = self.values[index];
+        self.counts[index] += 1;
+        let after = before + (reward - before) / f64::from(self.counts[index]);
+        self.values[index] = after;
+
+        // Finding the best actions is most of this agent's work, so they are kept where possible.
+        let Some(top) = top.filter(|_| after != before) else {
+            return;
+        };
+        if after > top {
+            self.best.clear();
+            self.best.push(action);
+        } else if after == top {
+            self.best.clear();
+        } else if before == top {
+            self.best.retain(|&best| best != action);
+        }
     }
 }
 
@@ -101,7 +120,8 @@ impl Tableau {
             history: params.value("history"),
             actions: params.value("actions"),
             epsilon: params.value("epsilon"),
-            states: IndexMap::default(),
+            states: HashMap::default(),
+            values: Vec::new(),
             taken: Vec::new(),
         }
     }
@@ -117,13 +137,15 @@ impl Agent for Tableau {
                 shortness: scales.shortness_bucket(candidate),
                 age: scales.age_bucket(candidate),
             });
-            let state = entry.index();
-            let values = entry.or_insert_with(|| ActionValues::new(self.actions));
+            let state = *entry.or_insert_with(|| {
+                self.values.push(ActionValues::new(self.actions));
+                self.values.len() - 1
+            });
             let explores = rng.random::<f64>() < self.epsilon;
             let action = if explores {
                 rng.random_range(0..self.actions)
             } else {
-                values.greedy(rng)
+                self.values[state].greedy(rng)
             };
             self.taken.push((state, action));
             f64::from(action)
@@ -132,8 +154,30 @@ impl Agent for Tableau {
 
     fn learn(&mut self, _: &View, feedback: &Feedback, _: &mut Rng) {
         for (&(state, action), &reward) in self.taken.iter().zip(feedback.rewards) {
-            self.states[state].update(action, reward);
+            self.values[state].update(action, reward);
         }
         self.epsilon = MIN_EPSILON + EPSILON_DECAY * (self.epsilon - MIN_EPSILON);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn the_best_actions_that_are_kept_are_those_that_a_search_finds() {
+        let mut rng = Rng::seed_from_u64(1);
+        for _ in 0..200 {
+            let mut values = ActionValues::new(6);
+            for _ in 0..40 {
+                values.update(rng.random_range(0..6), rng.random_range(3..7).into());
+                values.greedy(&mut rng);
+                let kept = std::mem::take(&mut values.best);
+                values.greedy(&mut rng);
+                assert_eq!(kept, values.best);
+            }
+        }
     }
 }

@@ -33,20 +33,15 @@ pub fn catch_up(
         let mut candidates = prioritizer.candidates_by_id(&tests);
         candidates.features = history.features().select(rows.iter().map(|row| row.index));
         let change = cycle.change.clone();
-        let mut observation;
-        if prioritizer.takes_reward() {
+        let (mut observation, schedule) = if prioritizer.takes_reward() {
             let mut plan = prioritizer.plan(candidates, change, &constraints)?;
             let schedule = std::mem::take(&mut plan.schedule.selected);
-            observation = Observation::after(plan);
-            for candidate in schedule {
-                observation.ran(candidate, rows[candidate].failed);
-            }
+            (Observation::after(plan), schedule)
         } else {
-            observation = Observation::unplanned(candidates, change, settings.budget);
-            for (candidate, row) in rows.iter().enumerate() {
-                observation.ran(candidate, row.failed);
-            }
-        }
+            let observation = Observation::unplanned(candidates, change, settings.budget);
+            (observation, (0..rows.len()).collect())
+        };
+        observation.ran_in_order(schedule, |candidate| rows[candidate].failed);
         for (candidate, row) in rows.iter().enumerate() {
             observation.reveal(candidate, row.failed);
             if let Some(seconds) = row.duration {

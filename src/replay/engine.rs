@@ -94,13 +94,9 @@ impl<'a> Replay<'a> {
         let truths = &self.stage().truths;
         let selected = std::mem::take(&mut plan.schedule.selected);
         let mut observation = Observation::after(plan);
-        for candidate in selected {
-            observation.ran(candidate, truths[candidate].failed);
-        }
+        observation.ran_in_order(selected, |candidate| truths[candidate].failed);
         if self.settings.feedback == Reveal::All {
-            for (candidate, truth) in truths.iter().enumerate() {
-                observation.reveal(candidate, truth.failed);
-            }
+            observation.reveal_all(truths.iter().map(|truth| truth.failed));
         }
         self.prioritizer.observe(observation)
     }

@@ -42,7 +42,7 @@ impl Observation {
             change,
             budget,
             plan: None,
-            schedule: Vec::with_capacity(count),
+            schedule: Vec::new(),
             failed: vec![None; count],
             durations: Vec::new(),
         }
@@ -52,6 +52,21 @@ impl Observation {
     pub fn ran(&mut self, candidate: usize, failed: bool) {
         self.reveal(candidate, failed);
         self.schedule.push(candidate);
+    }
+
+    /// As [`Observation::ran`] for each test of a whole run.
+    pub(super) fn ran_in_order(&mut self, schedule: Vec<usize>, failed: impl Fn(usize) -> bool) {
+        for &candidate in &schedule {
+            self.reveal(candidate, failed(candidate));
+        }
+        self.schedule = schedule;
+    }
+
+    /// As [`Observation::reveal`] for each candidate in turn.
+    pub(super) fn reveal_all(&mut self, verdicts: impl Iterator<Item = bool>) {
+        for (known, failed) in self.failed.iter_mut().zip(verdicts) {
+            *known = Some(failed);
+        }
     }
 
     /// Notes a verdict that is known although the test was not in the run.

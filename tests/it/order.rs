@@ -479,6 +479,7 @@ fn xdists_groups_and_gos_parallel_subtests_count_for_their_test() {
 }
 
 #[test]
-fn nextest_is_asked_for_a_bare_name_as_it_stands() {
+fn nextest_is_asked_for_each_reading_of_a_name() {
+    assert!(formatted("nextest", &["x::a"], "x a \n").contains(r"test(/^(a\u{20}|a)$/)"));
     assert!(formatted("nextest", &["tests::foo"], "").contains("test(/^(tests::foo|foo)$/)"));
 }

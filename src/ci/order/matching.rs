@@ -30,6 +30,9 @@ pub(super) fn history_name(test: &mut ListedTest, history: &History, rules: &[Re
     if is_known(&by_name) {
         return by_name;
     }
+    if is_known(by_name.trim_end()) {
+        return by_name.trim_end().to_owned();
+    }
     // A history that is not from JUnit reports may hold the runner's own ids.
     let by_id = rewritten(rules, test.id.clone());
     if is_known(&by_id) { by_id } else { by_name }

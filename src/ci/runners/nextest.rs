@@ -6,7 +6,6 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
-use crate::text::lines;
 
 const PRIORITIES: std::ops::RangeInclusive<i32> = -100..=100;
 /// This many tests get a priority each. The others share the remaining priorities evenly.
@@ -86,17 +85,21 @@ fn json_list(text: &str) -> Result<Vec<ListedTest>, ListError> {
 fn text_list(text: &str) -> Vec<ListedTest> {
     let mut tests = Vec::new();
     let mut heading = None;
-    for line in lines(text) {
-        if let Some(binary) = line.strip_suffix(':')
+    // A name may end in a space.
+    let lines = text.split(['\n', '\r']).map(str::trim_start);
+    for line in lines.filter(|line| !line.is_empty()) {
+        if let Some(binary) = line.trim_end().strip_suffix(':')
             && !binary.contains(' ')
         {
             heading = Some(binary);
         } else if let Some(binary) = heading {
             tests.push(listed(binary, line));
-        } else if let Some((binary, test)) = line.split_once(' ') {
+        } else if let Some((binary, test)) = line.split_once(' ')
+            && !test.trim().is_empty()
+        {
             tests.push(listed(binary, test));
         } else {
-            tests.push(ListedTest::plain(line));
+            tests.push(ListedTest::plain(line.trim_end()));
         }
     }
     tests
@@ -108,7 +111,9 @@ fn filter(tests: &[RankedTest]) -> String {
     for RankedTest { test, .. } in tests {
         match test.id.split_once(' ') {
             Some((binary, name)) if test.id != test.name => {
-                by_binary.entry(Some(binary)).or_default().push(name);
+                // Spaces at the end of a list's line may belong to the name, or be padding.
+                let spellings = [name, name.trim_end()].into_iter().dedup();
+                by_binary.entry(Some(binary)).or_default().extend(spellings);
             }
             _ => by_binary
                 .entry(None)

@@ -29,7 +29,7 @@ pub(in crate::replay) fn descending(priorities: &[f64], ties: Ties) -> Vec<usize
             }
         }
     }
-    keyed.iter().map(|&(_, index)| index).collect()
+    keyed.into_iter().map(|(_, index)| index).collect()
 }
 
 /// An integer that falls as `priority` rises.
