@@ -61,7 +61,7 @@ struct ActionValues {
     /// Each action's mean reward.
     values: Vec<f64>,
     counts: Vec<u32>,
-    /// The actions of the highest value; empty when they must be found again.
+    /// The actions of the highest value, sorted; empty when they must be found again.
     best: Vec<u16>,
 }
 
@@ -108,8 +108,10 @@ impl ActionValues {
             self.best.push(action);
         } else if after == top {
             self.best.clear();
-        } else if before == top {
-            self.best.retain(|&best| best != action);
+        } else if before == top
+            && let Ok(place) = self.best.binary_search(&action)
+        {
+            self.best.remove(place);
         }
     }
 }
