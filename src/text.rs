@@ -25,9 +25,13 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 
 /// The lines of a list that are not empty, without their padding.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    padded_lines(text).map(str::trim)
+}
+
+/// As [`lines`], but with the spaces around each.
+pub(crate) fn padded_lines(text: &str) -> impl Iterator<Item = &str> {
     text.split(['\n', '\r'])
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
+        .filter(|line| !line.trim().is_empty())
 }
 
 /// Spells out control characters, so that a name can neither break a line nor drive a terminal.

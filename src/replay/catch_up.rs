@@ -42,8 +42,8 @@ pub fn catch_up(
             (observation, (0..rows.len()).collect())
         };
         observation.ran_in_order(schedule, |candidate| rows[candidate].failed);
+        observation.reveal_all(rows.iter().map(|row| row.failed));
         for (candidate, row) in rows.iter().enumerate() {
-            observation.reveal(candidate, row.failed);
             if let Some(seconds) = row.duration {
                 observation.took(candidate, seconds);
             }

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use itertools::Itertools;
 
+use super::runner::ListedTest;
 use crate::history::{History, HistoryBuilder};
 
 /// How the tests of a unit relate to it.
@@ -21,6 +22,21 @@ struct Summary {
     has_own_row: bool,
     /// The total time of its innermost parts, and the longest time of any of its rows.
     times: Option<(f64, f64)>,
+}
+
+/// Folds each name of `history` into the one of `tests` that `unit_of` finds for it among their
+/// names. A history with no such name stays as it is.
+pub(super) fn fold_into_listed(
+    history: &mut History,
+    tests: &[ListedTest],
+    unit_of: for<'a> fn(&'a str, &HashSet<&str>) -> &'a str,
+    parts: Parts,
+) {
+    let listed = tests.iter().map(|test| test.name.as_str()).collect();
+    let mut names = history.names().iter();
+    if names.any(|name| unit_of(name, &listed) != name) {
+        *history = folded(history, |name| unit_of(name, &listed), parts);
+    }
 }
 
 /// The history with each row under the name of its unit, and with the unit's time.

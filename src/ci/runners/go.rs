@@ -1,11 +1,10 @@
 //! `go test`: a command for each package. It selects top-level tests, and does not order them.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::fold::{Parts, folded};
+use super::fold::{Parts, fold_into_listed};
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
 use crate::error::Result;
 use crate::history::History;
@@ -54,14 +53,7 @@ impl Runner for Go {
 
     /// Go leaves parallel subtests out of their parent's time.
     fn fold_into_units(&self, tests: &mut Vec<ListedTest>, history: &mut History) {
-        let listed: HashSet<&str> = tests.iter().map(|test| test.name.as_str()).collect();
-        let names = history.names();
-        if names
-            .iter()
-            .any(|name| listed_parent(name, &listed) != name)
-        {
-            *history = folded(history, |name| listed_parent(name, &listed), Parts::Nested);
-        }
+        fold_into_listed(history, tests, listed_parent, Parts::Nested);
     }
 
     /// The package of the best test comes first.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use serde::Deserialize;
 
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::text::padded_lines;
 
 const PRIORITIES: std::ops::RangeInclusive<i32> = -100..=100;
 /// This many tests get a priority each. The others share the remaining priorities evenly.
@@ -86,8 +87,7 @@ fn text_list(text: &str) -> Vec<ListedTest> {
     let mut tests = Vec::new();
     let mut heading = None;
     // A name may end in a space.
-    let lines = text.split(['\n', '\r']).map(str::trim_start);
-    for line in lines.filter(|line| !line.is_empty()) {
+    for line in padded_lines(text).map(str::trim_start) {
         if let Some(binary) = line.trim_end().strip_suffix(':')
             && !binary.contains(' ')
         {

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::text::padded_lines;
 
 pub(super) struct Plain;
 
@@ -12,10 +13,7 @@ impl Runner for Plain {
         if let Some(tests) = json_list(text) {
             return Ok(tests);
         }
-        let lines = text
-            .split(['\n', '\r'])
-            .filter(|line| !line.trim().is_empty());
-        let tests = lines.map(|line| ListedTest {
+        let tests = padded_lines(text).map(|line| ListedTest {
             padded_line: (line != line.trim()).then(|| line.to_owned()),
             ..ListedTest::plain(line.trim())
         });

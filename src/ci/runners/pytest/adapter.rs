@@ -1,11 +1,10 @@
 //! What pytest calls a test in its reports, and how it can be asked to run one.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use itertools::Itertools;
 
 use super::list;
-use crate::ci::runners::fold::{Parts, folded};
+use crate::ci::runners::fold::{Parts, fold_into_listed};
 use crate::ci::runners::runner::{ListError, ListedTest, RankedTest, Runner, Written};
 use crate::error::{Error, Result};
 use crate::history::History;
@@ -32,18 +31,7 @@ impl Runner for Pytest {
 
     /// With `--dist loadgroup`, pytest-xdist reports a test as `name@group`.
     fn fold_into_units(&self, tests: &mut Vec<ListedTest>, history: &mut History) {
-        let listed: HashSet<&str> = tests.iter().map(|test| test.name.as_str()).collect();
-        let names = history.names();
-        if names
-            .iter()
-            .any(|name| without_group(name, &listed) != name)
-        {
-            *history = folded(
-                history,
-                |name| without_group(name, &listed),
-                Parts::Separate,
-            );
-        }
+        fold_into_listed(history, tests, without_group, Parts::Separate);
     }
 
     fn write(&self, tests: &[RankedTest]) -> Written {
