@@ -11,6 +11,7 @@ mod compare;
 mod exports;
 mod folders;
 mod forecast;
+mod formats;
 mod histories;
 mod import;
 mod layers;
