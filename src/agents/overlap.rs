@@ -9,7 +9,7 @@ use super::per_test::PerTest;
 use super::vocabulary::{Vocabulary, WordId};
 use crate::replay::View;
 
-/// Of a larger change only this many paths are looked at, evenly spread.
+/// Where a sample of a change will do, it has at most this many paths, evenly spread.
 const MAX_PATHS: usize = 300;
 
 /// Each cycle goes over all indexed names. Where names keep changing, the index is started afresh
@@ -20,10 +20,11 @@ const MAX_ABSENT_NAMES: usize = 10_000;
 /// the top package, counts as near every change.
 const COVER_SMOOTHING: f32 = 4.0;
 
-/// The changed paths that are looked at, each with its index among them all.
-pub(super) fn sampled_paths<'a>(view: &View<'a>) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
-    let step = view.changed().len().div_ceil(MAX_PATHS).max(1);
-    (0..).zip(view.changed()).step_by(step)
+/// A sample of the changed paths.
+pub(super) fn sampled_paths<'a>(view: &View<'a>) -> impl Iterator<Item = &'a str> {
+    let count = view.changed().len();
+    let size = count.min(MAX_PATHS);
+    (0..size).filter_map(move |step| view.changed_at(step * count / size))
 }
 
 /// Which part of names and paths is compared.
@@ -107,20 +108,19 @@ impl Overlap {
         let slots = self.index_candidates(view);
         let mut best = vec![Match::default(); self.name_weights.len()];
         let mut shared = vec![0.0; self.name_weights.len()];
-        for (path, text) in sampled_paths(view) {
+        // One path among thousands may be the one that matters, so all are looked at.
+        for (path, text) in (0..).zip(view.changed()) {
             let words = self.vocabulary.words(self.segment.of_path(text));
             let path_weight = self.add_shared_weights(&words, &mut shared);
-            if path_weight == 0.0 {
-                continue;
-            }
             let scale = path_weight.sqrt().recip();
-            for (best, shared) in best.iter_mut().zip(&mut shared) {
-                let overlap = std::mem::take(shared) * scale;
-                *best = if overlap > best.overlap {
-                    Match { overlap, path }
-                } else {
-                    *best
-                };
+            for posting in self.weighted_postings(&words) {
+                for &slot in &posting.slots {
+                    let overlap = std::mem::take(&mut shared[slot as usize]) * scale;
+                    let best = &mut best[slot as usize];
+                    if overlap > best.overlap {
+                        *best = Match { overlap, path };
+                    }
+                }
             }
         }
         // A name's own norm is the same for every path, so it is divided out only now.
@@ -142,7 +142,7 @@ impl Overlap {
         let slots = self.index_candidates(view);
         let mut shared = vec![0.0; self.name_weights.len()];
         let mut paths = 0.0;
-        for (_, text) in sampled_paths(view) {
+        for text in sampled_paths(view) {
             let words = self.vocabulary.words(self.segment.of_path(text));
             self.add_shared_weights(&words, &mut shared);
             paths += 1.0;
@@ -155,15 +155,19 @@ impl Overlap {
 
     /// Adds each word's weight to the slots that have the word, and gives the sum of the weights.
     fn add_shared_weights(&self, words: &[WordId], shared: &mut [f32]) -> f32 {
-        let postings = words.iter().filter_map(|&word| self.postings.get(word));
         let mut total = 0.0;
-        for posting in postings.filter(|posting| posting.weight > 0.0) {
+        for posting in self.weighted_postings(words) {
             for &slot in &posting.slots {
                 shared[slot as usize] += posting.weight;
             }
             total += posting.weight;
         }
         total
+    }
+
+    fn weighted_postings(&self, words: &[WordId]) -> impl Iterator<Item = &Posting> {
+        let postings = words.iter().filter_map(|&word| self.postings.get(word));
+        postings.filter(|posting| posting.weight > 0.0)
     }
 
     /// Adds the candidates that are new to the index, and gives each candidate's slot.
@@ -254,6 +258,23 @@ mod tests {
             assert!((found.overlap - expected).abs() < 1e-6, "{matches:?}");
         }
         assert_eq!(matches[0].path, 1);
+    }
+
+    #[test]
+    fn the_one_path_that_matters_is_found_in_a_change_of_any_size() {
+        for others in [300, 301, 5000] {
+            let mut paths: Vec<String> =
+                (0..others).map(|page| format!("docs/p{page}.md")).collect();
+            paths.push("ui/Button.java".to_owned());
+            let paths: Vec<&str> = paths.iter().map(String::as_str).collect();
+            let (matches, sampled) = with_view(&NAMES, &paths, |view| {
+                (
+                    Overlap::default().best_matches(view),
+                    sampled_paths(view).count(),
+                )
+            });
+            assert_eq!((matches[2].path, sampled), (others, MAX_PATHS));
+        }
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! Random order: the floor for every other agent.
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::agent_type::AgentType;
@@ -13,8 +14,7 @@ pub(super) fn agent() -> AgentType {
 struct Random;
 
 impl Agent for Random {
-    fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
-        // All tie, and the planner breaks ties at random.
-        view.rank_by(|_| 0.0)
+    fn rank(&mut self, view: &View, rng: &mut Rng) -> Ranking {
+        view.rank_by(|_| rng.random())
     }
 }

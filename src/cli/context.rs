@@ -7,7 +7,7 @@ use crate::agents::Registry;
 use crate::error::Result;
 use crate::history::Catalog;
 use crate::report::{Rebuild, Report, Results, publish, publish_sweep};
-use crate::store::Folder;
+use crate::store::{Folder, Manifest};
 use crate::sweep::{Experiment, Outcome, Shard};
 use crate::text::{counted, grouped};
 use crate::{ci, paper};
@@ -44,9 +44,12 @@ impl Context<'_> {
         folder: &Folder,
     ) -> Result<()> {
         let outcome = self.execute(experiment, folder, Shard::WHOLE)?;
-        let report = publish_sweep(folder, &experiment.manifest, compose)?;
-        self.show(&report, folder)?;
+        self.report_on(&experiment.manifest, folder)?;
         outcome.into_result()
+    }
+
+    pub(super) fn report_on(&self, manifest: &Manifest, folder: &Folder) -> Result<()> {
+        self.show(&publish_sweep(folder, manifest, compose)?, folder)
     }
 
     pub(super) fn report(&self, folder: &Folder) -> Result<()> {

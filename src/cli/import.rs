@@ -11,7 +11,7 @@ use super::options::one_of;
 use crate::ci::{self, Build, ImportOptions, Imported, Rewrite};
 use crate::error::Result;
 use crate::history::Unit;
-use crate::text::{counted, one_line};
+use crate::text::{counted, grouped, one_line};
 
 const EXAMPLES: &str = "Examples:
   retecs import reports/ --history history.csv --cycle 412 --changed changed.txt
@@ -36,6 +36,9 @@ pub(super) struct ImportArgs {
     /// Fold names into one test, such as '\.\d+$=>' to drop a trailing seed
     #[arg(long, value_name = "REGEX=>REPLACEMENT", allow_hyphen_values = true)]
     rewrite: Vec<Rewrite>,
+    /// The leg of a build matrix that the reports are from, such as linux
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
     /// Import the good reports even if others are bad, and list those
     #[arg(long)]
     keep_going: bool,
@@ -51,6 +54,7 @@ impl ImportArgs {
             rules: self.rewrite.clone(),
             unit: self.unit,
             keep_going: self.keep_going,
+            variant: self.variant.clone(),
         };
         let imported = ci::import(&self.builds()?, &self.history, &options)?;
         if !imported.other_files.is_empty() {
@@ -82,8 +86,12 @@ impl ImportArgs {
 }
 
 fn summary(imported: &Imported, history: &Path) -> String {
+    let skipped = match imported.skipped {
+        0 => String::new(),
+        count => format!(", {} skipped", grouped(count)),
+    };
     let mut text = format!(
-        "Added {} ({} failed, {} flaky) from {}, and {}, to {}.",
+        "Added {} ({} failed, {} flaky{skipped}) from {}, and {}, to {}.",
         counted(imported.rows, "row"),
         imported.failed,
         imported.flaky,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
 
+use crate::ci::Always;
 use crate::error::{Error, Result};
 use crate::history::{Catalog, Dataset, Source, Unit};
 use crate::replay::{Flaky, Repeats, Settings};
@@ -110,6 +111,18 @@ impl ReadingArgs {
         catalog.load(name, self.changes.clone())
     }
 
+    /// As [`ReadingArgs::load`], with a file's skipped rows.
+    pub(super) fn load_whole(&self, history: &Path, catalog: &Catalog) -> Result<Dataset> {
+        if catalog_name(history, catalog).is_some() {
+            return self.load(history, catalog);
+        }
+        let dataset = self.source(history).load_whole()?;
+        if dataset.history.cycles().is_empty() {
+            return Err(Error::in_file(history, "no row holds a test that ran"));
+        }
+        Ok(dataset)
+    }
+
     /// These options, to be typed again.
     pub(super) fn arguments(&self) -> Vec<String> {
         let mut arguments = Vec::new();
@@ -130,6 +143,33 @@ impl ReadingArgs {
 pub(super) fn catalog_name<'a>(history: &'a Path, catalog: &Catalog) -> Option<&'a str> {
     let name = history.to_str()?;
     (catalog.has(name) && !history.is_file()).then_some(name)
+}
+
+/// What a budget keeps, beside new, changed and failing tests.
+#[derive(Args)]
+pub(super) struct KeepArgs {
+    /// Never drop a test whose name holds this text or regular expression, or matches it as a *
+    /// pattern
+    #[arg(long, value_name = "PATTERN")]
+    pub always: Vec<Always>,
+    /// Drop no test if a changed file matches, as for lock files and build files
+    #[arg(long, value_name = "GLOB")]
+    pub run_all_if: Vec<String>,
+}
+
+impl KeepArgs {
+    /// These options, to be typed again.
+    pub(super) fn arguments(&self) -> Vec<String> {
+        let always = self
+            .always
+            .iter()
+            .map(|pattern| format!("--always={pattern}"));
+        let run_all_if = self
+            .run_all_if
+            .iter()
+            .map(|glob| format!("--run-all-if={glob}"));
+        always.chain(run_all_if).collect()
+    }
 }
 
 /// Which verdict a test gets in a cycle.

@@ -7,14 +7,14 @@ use itertools::Itertools;
 
 use super::console::{Console, is_dash, read_list_text};
 use super::context::Context;
-use super::options::{ReadingArgs, VerdictArgs, one_of};
-use crate::ci::{self, Always, Format, ListedTest, Order, Ordered, RankedTest, Rewrite, Runner};
+use super::options::{KeepArgs, ReadingArgs, VerdictArgs, one_of};
+use crate::ci::{self, Format, Order, Ordered, RankedTest, Rewrite, RunAllIf};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::history::History;
 use crate::history::file::changes_beside;
 use crate::replay::{Budget, Settings};
-use crate::text::{counted, grouped, seconds};
+use crate::text::{counted, excerpt, grouped, seconds};
 
 const EXAMPLES: &str = "Examples:
   retecs order --history history.csv --tests tests.txt --budget 10m --rest later.txt
@@ -48,17 +48,15 @@ pub(super) struct OrderArgs {
     /// Write the tests that do not fit the budget here
     #[arg(long, value_name = "FILE")]
     rest: Option<PathBuf>,
-    /// Never drop a test whose name holds this text or regular expression, or matches it as a *
-    /// pattern
-    #[arg(long, value_name = "PATTERN")]
-    always: Vec<Always>,
+    #[command(flatten)]
+    keep: KeepArgs,
     /// The rules that `import` was given
     #[arg(long, value_name = "REGEX=>REPLACEMENT", allow_hyphen_values = true)]
     rewrite: Vec<Rewrite>,
     /// Write a CMake script here that makes ctest keep the order
     #[arg(long, value_name = "FILE")]
     costs: Option<PathBuf>,
-    /// Breaks ties
+    /// For an agent that draws random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     #[command(flatten)]
@@ -73,31 +71,49 @@ impl OrderArgs {
         self.check_files()?;
         let agent = context.registry.parse(&self.agent)?;
         let runner = self.runner.unwrap_or(self.format).runner();
-        let (history, listed) =
-            rayon::join(|| self.load_history(console), || self.read_tests(runner));
+        let run_all_if = RunAllIf::new(&self.keep.run_all_if)?;
+        let (history, list) = rayon::join(
+            || self.load_history(console),
+            || self.tests.as_deref().map(read_list_text).transpose(),
+        );
         let history = history?;
-        let tests = match listed? {
-            Some(tests) => tests,
-            None => self.tests_of_history(runner, &history, console)?,
+        let list = list?;
+        let tests = match self.tests.as_ref().zip(list.as_ref()) {
+            Some((path, list)) => Some(ci::read_list(runner, list, path)?),
+            None => {
+                self.check_without_list(&history, console)?;
+                None
+            }
         };
+        let budget = self.budget.unwrap_or(Budget::ALL);
+        let mut needs = Vec::new();
+        // With every test selected, a runner sees to its dependencies itself.
+        if budget != Budget::ALL {
+            match runner.needs(&list.unwrap_or_default()) {
+                Ok(known) => needs = known,
+                Err(warning) => console.warn(warning),
+            }
+        }
         let changed = self.changed.as_deref().map(read_list_text).transpose()?;
         let order = Order {
             agent,
             settings: Settings {
-                budget: self.budget.unwrap_or(Budget::ALL),
+                budget,
                 ..self.verdicts.settings()
             },
             seed: self.seed,
             runner,
             change: changed.as_deref().map(ci::parse_changed),
-            always: self.always.clone(),
+            always: self.keep.always.clone(),
+            run_all_if,
+            needs,
             rules: self.rewrite.clone(),
         };
         let ordered = order.of(tests, history, context.registry)?;
         console.notice(summary(&ordered));
         console.warn_all(&ordered.warnings);
         self.write_files(&ordered, console)?;
-        console.print(self.formatted(&ordered.selected, console))
+        console.print(self.formatted(&ordered.selected, &ordered.rest, console))
     }
 
     /// A file that is absent or empty is an empty history, as before a pipeline's first build.
@@ -109,24 +125,12 @@ impl OrderArgs {
         if is_empty || !path.try_exists().map_err(Error::reading(path))? {
             return Ok(History::default());
         }
-        let dataset = self.reading.source(path).load_even_if_empty()?;
+        let dataset = self.reading.source(path).load_whole()?;
         console.warn_all(&dataset.warnings);
         Ok(dataset.history)
     }
 
-    fn read_tests(&self, runner: &dyn Runner) -> Result<Option<Vec<ListedTest>>> {
-        let Some(path) = &self.tests else {
-            return Ok(None);
-        };
-        ci::read_list(runner, &read_list_text(path)?, path).map(Some)
-    }
-
-    fn tests_of_history(
-        &self,
-        runner: &dyn Runner,
-        history: &History,
-        console: &Console,
-    ) -> Result<Vec<ListedTest>> {
+    fn check_without_list(&self, history: &History, console: &Console) -> Result<()> {
         if history.names().is_empty() {
             let problem = "no history yet, and no --tests list: there is nothing to order";
             return Err(Error::in_file(&self.history, problem));
@@ -135,18 +139,21 @@ impl OrderArgs {
             "no --tests list: ordering every test of the history, so new tests are missing and \
              removed ones are there",
         );
-        runner.tests_of(history)
+        Ok(())
     }
 
-    fn formatted(&self, tests: &[RankedTest], console: &Console) -> String {
-        let written = self.format.runner().write(tests);
+    fn formatted(&self, tests: &[RankedTest], others: &[RankedTest], console: &Console) -> String {
+        let written = self.format.runner().write(tests, others);
         console.warn_all(&written.warnings);
         written.text
     }
 
     fn write_files(&self, ordered: &Ordered, console: &Console) -> Result<()> {
         if let Some(path) = &self.rest {
-            files::write(path, self.formatted(&ordered.rest, console))?;
+            files::write(
+                path,
+                self.formatted(&ordered.rest, &ordered.selected, console),
+            )?;
             if ordered.rest.is_empty() {
                 let path = path.display();
                 console.warn(format!(
@@ -208,16 +215,13 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
 }
 
 fn summary(ordered: &Ordered) -> String {
-    let selected = ordered.selected.len();
-    let all = counted(selected + ordered.rest.len(), "test");
-    let mut text = format!("Selected {} of {all}", grouped(selected));
-    if let Some(time) = ordered
-        .selected
-        .iter()
-        .map(|ranked| ranked.duration)
-        .sum::<Option<f64>>()
-    {
+    let selected = grouped(ordered.selected.len());
+    let mut text = format!("Selected {selected} of {}", counted(ordered.count, "test"));
+    if let Some(time) = ordered.time {
         text += &format!(", about {}", seconds(time));
+    }
+    if let Some(path) = &ordered.runs_all_for {
+        text += &format!(", since {} has changed", excerpt(path));
     }
     match &ordered.matching {
         Some(matching) => format!("{matching} {text}."),

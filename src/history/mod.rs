@@ -22,5 +22,6 @@ pub use inspect::Inspection;
 pub use model::{
     Change, Counts, Cycle, Dataset, Features, History, HistoryBuilder, Row, TestId, Unit, Verdict,
 };
+pub(crate) use model::{plain_spelling, without_suite};
 pub use synthetic::{Form, Preset};
 pub use table::ColumnNames;

@@ -16,6 +16,23 @@ pub struct Candidate {
     pub past: Past,
     /// How often it has been a candidate since its latest known verdict.
     pub passed_over: u32,
+    /// The position of the cycle in which its runner skipped it, if it has not run since.
+    pub skipped_in: Option<u32>,
+}
+
+impl Candidate {
+    /// Whether no run has told of it yet.
+    pub fn is_new(&self) -> bool {
+        self.past.runs() == 0 && self.skipped_in.is_none()
+    }
+
+    /// The number of cycles since a run last had it, as seen from the cycle at `position`.
+    pub fn wait(&self, position: usize) -> usize {
+        match self.skipped_in {
+            Some(skipped_in) => position.saturating_sub(skipped_in as usize + 1),
+            None => self.past.idle(position).unwrap_or(position),
+        }
+    }
 }
 
 /// All candidates of a cycle. Rankings, plans and observations name them by their index here.

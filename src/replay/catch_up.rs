@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::cycle_reader::CycleReader;
+use super::cycle_reader::{CycleReader, CycleRows};
 use super::observation::Observation;
 use super::planner::Constraints;
 use super::prioritizer::Prioritizer;
@@ -10,7 +10,7 @@ use super::protocol::{Protocol, Reveal, Settings};
 use super::saved::SavedPrioritizer;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::history::{History, TestId};
+use crate::history::{Cycle, History, TestId};
 
 /// Lets `prioritizer` observe each cycle of `history` that it has not seen.
 ///
@@ -22,35 +22,90 @@ pub fn catch_up(
     history: &History,
     settings: Settings,
 ) -> Result<()> {
-    let mut reader = CycleReader::new(history, live(settings));
-    let constraints = Constraints::within(settings.budget);
-    for cycle in history.cycles().iter().skip(prioritizer.position()) {
-        let rows = reader.read(cycle);
-        let tests = rows.iter().map(|row| row.test).collect_vec();
-        let highest = tests.iter().max().map_or(0, |&test| test as usize + 1);
-        introduce_tests(prioritizer, history, highest)?;
+    Follower::new(history, settings).finish(prioritizer)
+}
 
+/// Takes a prioritizer through a history of real runs, cycle by cycle.
+pub(crate) struct Follower<'a> {
+    history: &'a History,
+    settings: Settings,
+    reader: CycleReader<'a>,
+}
+
+impl<'a> Follower<'a> {
+    pub(crate) fn new(history: &'a History, settings: Settings) -> Self {
+        Self {
+            history,
+            settings,
+            reader: CycleReader::new(history, live(settings)),
+        }
+    }
+
+    /// Lets the cost model tell set-up from the tests' own times. `groups` has each test's group.
+    pub(crate) fn with_groups(mut self, groups: &'a [Option<u32>]) -> Self {
+        self.reader.groups = groups;
+        self
+    }
+
+    /// Lets `prioritizer` observe all remaining cycles.
+    pub(crate) fn finish(&mut self, prioritizer: &mut Prioritizer) -> Result<()> {
+        for cycle in self.history.cycles().iter().skip(prioritizer.position()) {
+            let rows = self.read(cycle, prioritizer)?;
+            self.observe(cycle, &rows, prioritizer)?;
+        }
+        Ok(())
+    }
+
+    /// The rows of the next cycle. `prioritizer` then knows their tests by name.
+    pub(crate) fn read(
+        &mut self,
+        cycle: &Cycle,
+        prioritizer: &mut Prioritizer,
+    ) -> Result<CycleRows> {
+        let rows = self.reader.read(cycle);
+        let highest = rows.all().map(|row| row.test as usize + 1).max();
+        introduce_tests(prioritizer, self.history, highest.unwrap_or(0))?;
+        Ok(rows)
+    }
+
+    /// Lets `prioritizer` observe the cycle just read.
+    pub(crate) fn observe(
+        &self,
+        cycle: &Cycle,
+        rows: &CycleRows,
+        prioritizer: &mut Prioritizer,
+    ) -> Result<()> {
+        let CycleRows { ran, skipped } = rows;
+        let tests = ran.iter().map(|row| row.test).collect_vec();
         let mut candidates = prioritizer.candidates_by_id(&tests);
-        candidates.features = history.features().select(rows.iter().map(|row| row.index));
+        candidates.features = self
+            .history
+            .features()
+            .select(ran.iter().map(|row| row.index));
         let change = cycle.change.clone();
+        let budget = self.settings.budget;
         let (mut observation, schedule) = if prioritizer.takes_reward() {
-            let mut plan = prioritizer.plan(candidates, change, &constraints)?;
+            let mut plan = prioritizer.plan(candidates, change, &Constraints::within(budget))?;
             let schedule = std::mem::take(&mut plan.schedule.selected);
             (Observation::after(plan), schedule)
         } else {
-            let observation = Observation::unplanned(candidates, change, settings.budget);
-            (observation, (0..rows.len()).collect())
+            let observation = Observation::unplanned(candidates, change, budget);
+            (observation, (0..ran.len()).collect())
         };
-        observation.ran_in_order(schedule, |candidate| rows[candidate].failed);
-        observation.reveal_all(rows.iter().map(|row| row.failed));
-        for (candidate, row) in rows.iter().enumerate() {
-            if let Some(seconds) = row.duration {
-                observation.took(candidate, seconds);
+        observation.ran_in_order(schedule, |candidate| ran[candidate].failed);
+        observation.reveal_all(ran.iter().map(|row| row.failed));
+        observation.had_overhead(cycle.overhead);
+        observation.timings.reserve(ran.len());
+        for (candidate, row) in ran.iter().enumerate() {
+            if let Some(timing) = row.timing() {
+                observation.timed(candidate, timing);
             }
         }
-        prioritizer.observe(observation)?;
+        for row in skipped {
+            observation.skipped(row.test, row.duration);
+        }
+        prioritizer.observe(observation)
     }
-    Ok(())
 }
 
 /// As [`catch_up`] for a new `prioritizer`, but from where `saved` left off if that still fits.

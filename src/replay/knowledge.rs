@@ -23,6 +23,7 @@ pub(super) struct Knowledge {
 struct Record {
     past: Past,
     passed_over: u32,
+    skipped_in: Option<u32>,
 }
 
 impl Knowledge {
@@ -54,7 +55,11 @@ impl Knowledge {
 
     #[inline]
     pub(super) fn candidate(&self, test: TestId, duration: f64) -> Candidate {
-        let Record { past, passed_over } = self.records[test as usize];
+        let Record {
+            past,
+            passed_over,
+            skipped_in,
+        } = self.records[test as usize];
         let last_run = past.last_run().map(|position| position as f64);
         Candidate {
             test,
@@ -62,7 +67,14 @@ impl Knowledge {
             last_run,
             past,
             passed_over,
+            skipped_in,
         }
+    }
+
+    /// Notes that the runner skipped `test` in the current cycle.
+    pub(super) fn record_skip(&mut self, test: TestId, seconds: Option<f64>) {
+        self.records[test as usize].skipped_in = Some(self.position as u32);
+        self.costs.record_skip(test, seconds);
     }
 
     /// Ends a cycle, given whether each candidate failed where that is known.
@@ -73,6 +85,9 @@ impl Knowledge {
                 Some(failed) => {
                     record.past.push(failed, Some(self.position));
                     record.passed_over = 0;
+                    if record.skipped_in.take().is_some() {
+                        self.costs.end_skip(candidate.test);
+                    }
                 }
                 None => record.passed_over += 1,
             }

@@ -2,8 +2,9 @@
 
 use super::budget::Budget;
 use super::candidate::Candidates;
+use super::cost::Timing;
 use super::plan::Plan;
-use crate::history::Change;
+use crate::history::{Change, TestId};
 
 /// What happened in a run, as far as the prioritizer is to know it.
 ///
@@ -18,7 +19,9 @@ pub struct Observation {
     pub(super) plan: Option<u64>,
     pub(super) schedule: Vec<usize>,
     pub(super) failed: Vec<Option<bool>>,
-    pub(super) durations: Vec<(usize, f64)>,
+    pub(super) timings: Vec<(usize, Timing)>,
+    pub(super) skips: Vec<(TestId, Option<f64>)>,
+    pub(super) overhead: f64,
 }
 
 impl Observation {
@@ -44,7 +47,9 @@ impl Observation {
             plan: None,
             schedule: Vec::new(),
             failed: vec![None; count],
-            durations: Vec::new(),
+            timings: Vec::new(),
+            skips: Vec::new(),
+            overhead: 0.0,
         }
     }
 
@@ -76,10 +81,25 @@ impl Observation {
 
     /// Notes how long a test took, for the cost model.
     pub fn took(&mut self, candidate: usize, seconds: f64) {
+        self.timed(candidate, Timing::of(seconds));
+    }
+
+    /// As [`Observation::took`], with all that the cost model can use.
+    pub fn timed(&mut self, candidate: usize, timing: Timing) {
         assert!(
             candidate < self.failed.len(),
             "there is no candidate {candidate}"
         );
-        self.durations.push((candidate, seconds));
+        self.timings.push((candidate, timing));
+    }
+
+    /// Notes that the runner skipped a test, which need not be a candidate.
+    pub fn skipped(&mut self, test: TestId, seconds: Option<f64>) {
+        self.skips.push((test, seconds));
+    }
+
+    /// Notes the seconds that the run took beyond its tests' own, for each test.
+    pub fn had_overhead(&mut self, seconds: f64) {
+        self.overhead = seconds;
     }
 }

@@ -1,7 +1,7 @@
 //! A plan for one run.
 
 use super::candidate::Candidates;
-use super::planner::Schedule;
+use super::planner::{self, Constraints, Schedule};
 use super::ranking::Ranking;
 use crate::history::Change;
 
@@ -20,4 +20,12 @@ pub struct Plan {
     pub schedule: Schedule,
     /// Counts the prioritizer's plans, so that it knows its latest.
     pub(super) serial: u64,
+}
+
+impl Plan {
+    /// The candidates that it leaves out, with their prerequisites, in the order for a later run.
+    /// `constraints` are those that it was made under.
+    pub fn later_run(&self, constraints: &Constraints) -> Vec<usize> {
+        planner::later_run(&self.candidates.tests, &self.schedule, constraints)
+    }
 }

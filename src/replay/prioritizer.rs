@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::agent::{Feedback, TryAgent};
 use super::candidate::{Candidate, Candidates};
+use super::cost::CostModel;
 use super::knowledge::Knowledge;
 use super::observation::Observation;
 use super::plan::Plan;
@@ -84,6 +85,11 @@ impl Prioritizer {
         self.knowledge.add_test(name, earlier)
     }
 
+    /// What it knows of the time that tests take.
+    pub fn costs(&self) -> &CostModel {
+        &self.knowledge.costs
+    }
+
     /// Makes room for this many more tests.
     pub fn reserve(&mut self, tests: usize) {
         self.knowledge.reserve(tests);
@@ -125,28 +131,48 @@ impl Prioritizer {
         constraints
             .check(candidates.tests.len())
             .map_err(Error::usage)?;
-        let full_time = constraints.full_time(&candidates);
-        let budget = constraints.budget.of(full_time);
+        let budget = constraints.budget.of(constraints.full_time(&candidates));
         self.plans_made += 1;
         self.agent_holds_plan = false;
 
         let view = View::new(&self.knowledge, &candidates, &change, budget);
         let mut ranking = Ranking::new(Vec::new());
-        let mut schedule = Schedule::default();
         if !view.candidates.is_empty() {
             ranking = self.learner.rank(&view)?;
-            let mut rng = self.learner.rng(&view, Step::Plan);
-            schedule = planner::schedule(&view, &ranking, constraints, full_time, &mut rng);
+            ranking.put_skipped_last(view.candidates);
         }
         self.agent_holds_plan = true;
-        Ok(Plan {
+        let mut plan = Plan {
             candidates,
             change,
             budget,
             ranking,
-            schedule,
+            schedule: Schedule::default(),
             serial: self.plans_made,
-        })
+        };
+        self.schedule(&mut plan, constraints);
+        Ok(plan)
+    }
+
+    /// Plans the same run under other constraints, from the ranking that `plan` has. The agent is
+    /// not asked again, so this suits one whose ranking does not depend on the budget.
+    pub fn replan(&self, plan: &mut Plan, constraints: &Constraints) -> Result<()> {
+        constraints
+            .check(plan.candidates.tests.len())
+            .map_err(Error::usage)?;
+        self.schedule(plan, constraints);
+        Ok(())
+    }
+
+    fn schedule(&self, plan: &mut Plan, constraints: &Constraints) {
+        let full_time = constraints.full_time(&plan.candidates);
+        plan.budget = constraints.budget.of(full_time);
+        let view = self.view(plan);
+        if !view.candidates.is_empty() {
+            let mut rng = self.learner.rng(&view, Step::Plan);
+            plan.schedule =
+                planner::schedule(&view, &plan.ranking, constraints, full_time, &mut rng);
+        }
     }
 
     /// Learns from a run, and moves on to the next cycle.
@@ -158,14 +184,30 @@ impl Prioritizer {
             plan,
             schedule,
             failed,
-            durations,
+            timings,
+            skips,
+            overhead,
         } = observation;
         let is_ranked = plan.is_some_and(|serial| self.is_latest(serial));
         if !is_ranked {
             self.check(&candidates)?;
         }
-        if durations.iter().any(|&(_, seconds)| !is_duration(seconds)) {
+        let run_times = timings.iter().map(|(_, timing)| timing.seconds);
+        let skip_times = skips.iter().filter_map(|&(_, seconds)| seconds);
+        if !run_times
+            .chain(skip_times)
+            .chain([overhead])
+            .all(is_duration)
+        {
             return Err(Error::usage(BAD_DURATION));
+        }
+        if skips
+            .iter()
+            .any(|&(test, _)| test as usize >= self.test_count())
+        {
+            return Err(Error::usage(
+                "a skipped test is one that this prioritizer does not know",
+            ));
         }
         self.agent_holds_plan = false;
 
@@ -177,10 +219,15 @@ impl Prioritizer {
             }
             self.learner.learn(&view, &schedule, &failed)?;
         }
-        for (candidate, seconds) in durations {
-            self.knowledge
-                .costs
-                .record(candidates.tests[candidate].test, seconds);
+        let costs = &mut self.knowledge.costs;
+        if !timings.is_empty() {
+            costs.record_overhead(overhead);
+        }
+        for (candidate, timing) in timings {
+            costs.record(candidates.tests[candidate].test, timing, failed[candidate]);
+        }
+        for (test, seconds) in skips {
+            self.knowledge.record_skip(test, seconds);
         }
         self.knowledge.record_cycle(&candidates.tests, &failed);
         Ok(())
@@ -195,7 +242,9 @@ impl Prioritizer {
     /// only until its run is observed.
     pub fn explain(&self, plan: &Plan, candidate: usize) -> String {
         let mut reason = None;
-        if self.is_latest(plan.serial) {
+        if plan.candidates.tests[candidate].skipped_in.is_some() {
+            reason = Some("skipped in its last run".to_owned());
+        } else if self.is_latest(plan.serial) {
             reason = self.learner.agent.reason(&self.view(plan), candidate);
         }
         let mut reason = reason.unwrap_or_else(|| {

@@ -3,12 +3,13 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
+use super::candidate::Candidate;
 use crate::text::excerpt;
 
 /// A value for each candidate, in the view's order.
 #[derive(Debug, Clone)]
 pub struct Ranking {
-    /// The highest runs first. Ties are broken at random.
+    /// The highest runs first. Ties are broken at random, or in a real run by the runner's order.
     pub priorities: Vec<f64>,
     /// Each candidate's probability of failing, if the agent estimates one.
     pub probabilities: Option<Vec<f64>>,
@@ -31,6 +32,11 @@ pub struct Strategy {
     pub patience: usize,
     /// With `false` the planner chooses by risk alone, as a study of its worth needs.
     pub weighs_durations: bool,
+}
+
+impl Strategy {
+    /// The usual patience, and that of an agent without a strategy.
+    pub const PATIENCE: usize = 40;
 }
 
 /// What a schedule should be good at.
@@ -77,6 +83,20 @@ impl Ranking {
             }
         }
         Self::new(priorities)
+    }
+
+    /// A test that its runner skips cannot fail, whatever the agent makes of its missing verdicts.
+    pub(super) fn put_skipped_last(&mut self, candidates: &[Candidate]) {
+        let mut below_all = None;
+        for (index, candidate) in candidates.iter().enumerate() {
+            if candidate.skipped_in.is_some() {
+                let lowest = || self.priorities.iter().copied().fold(f64::MAX, f64::min) - 1.0;
+                self.priorities[index] = *below_all.get_or_insert_with(lowest);
+                if let Some(probabilities) = &mut self.probabilities {
+                    probabilities[index] = 0.0;
+                }
+            }
+        }
     }
 
     /// Says what is wrong with it as the answer for `count` candidates.

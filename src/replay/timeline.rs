@@ -2,7 +2,7 @@
 
 use super::cost::CostModel;
 use super::cycle_reader::CycleReader;
-use super::protocol::{Protocol, Settings};
+use super::protocol::{Protocol, Reveal, Settings};
 use crate::error::{Error, Result};
 use crate::history::{Features, History, TestId};
 
@@ -11,7 +11,7 @@ use crate::history::{Features, History, TestId};
 pub(super) struct Truth {
     pub test: TestId,
     pub failed: bool,
-    /// It failed, and its test's previous row in the history did not.
+    /// It failed, and its test did not the time before.
     pub newly_failed: bool,
     /// Its test has an earlier row in this cycle, which happens only under `paper`.
     pub is_repeat: bool,
@@ -35,31 +35,38 @@ pub(super) struct Stage {
 /// Each cycle's candidates under one protocol, with their verdicts and estimated durations.
 ///
 /// The estimates come from one [`CostModel`] that sees every duration of earlier cycles, whether
-/// or not an agent scheduled the test. So all agents share one budget.
+/// or not an agent scheduled the test. So all agents share one budget. It is told a verdict only
+/// where every agent is, so that no estimate depends on the verdict of a test that was left out.
 pub struct Timeline<'a> {
     pub(super) history: &'a History,
     pub(super) stages: Vec<Stage>,
 }
 
 impl<'a> Timeline<'a> {
-    /// Only the protocol, `repeats` and `flaky` of `settings` matter here.
+    /// The budget of `settings` does not matter here.
     pub fn new(history: &'a History, settings: &Settings) -> Result<Self> {
         Self::check(history, settings)?;
         let mut reader = CycleReader::new(history, *settings);
         let mut costs = CostModel::default();
+        let reveals_all = settings.normalised().feedback == Reveal::All;
         let mut last_cycle_of = vec![None; history.names().len()];
         let mut tests_so_far = 0;
         let mut stages = Vec::with_capacity(history.cycles().len());
         for (position, cycle) in (0_u32..).zip(history.cycles()) {
-            let rows = reader.read(cycle);
+            let rows = reader.read(cycle).ran;
+            let overhead = match settings.protocol {
+                Protocol::Paper => 0.0,
+                Protocol::Strict => cycle.overhead,
+            };
             let estimates = costs.estimates(rows.iter().map(|row| row.test));
+            costs.record_overhead(overhead);
             let mut truths = Vec::with_capacity(rows.len());
             for (row, estimate) in rows.iter().zip(estimates) {
                 let test = row.test;
-                if let Some(seconds) = row.duration {
-                    costs.record(test, seconds);
+                if let Some(timing) = row.timing() {
+                    costs.record(test, timing, reveals_all.then_some(row.failed));
                 }
-                let duration = row.duration.unwrap_or(estimate);
+                let duration = row.real_time(overhead).unwrap_or(estimate);
                 tests_so_far = tests_so_far.max(test as usize + 1);
                 truths.push(Truth {
                     test,

@@ -16,7 +16,7 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// What it shows, in sentences.
     pub findings: Vec<String>,
-    /// A command to paste, after the findings.
+    /// Commands to paste, one on each line, after the findings.
     pub command: Option<String>,
     /// Its tables.
     pub tables: Vec<Table>,
@@ -41,7 +41,7 @@ impl Report {
             );
         }
         if let Some(command) = &self.command {
-            text += &format!("\n    {command}\n");
+            text += &format!("\n{}\n", textwrap::indent(command, "    "));
         }
         text
     }

@@ -24,5 +24,5 @@ pub use content::Report;
 pub use figure::{Axis, Figure, Mark, Panel, Point, Series, Style};
 pub use publish::{Rebuild, publish, publish_sweep};
 pub use results::{CellResult, CycleValue, Pair, Results};
-pub(crate) use standard::{Grid, GridAgent, INTERVAL_METHOD, block_differences, swept_series};
+pub(crate) use standard::{INTERVAL_METHOD, block_differences, swept_series};
 pub use table::{Entry, Table};

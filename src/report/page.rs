@@ -27,6 +27,7 @@ pub(super) fn page(
         "datasets": manifest.datasets.iter().map(dataset).collect_vec(),
         "program": manifest.program,
         "build": manifest.build,
+        "has_runs": !manifest.cells.is_empty(),
         "runs": grouped(manifest.timings.runs),
         "time": text::seconds(manifest.timings.run_seconds),
     });

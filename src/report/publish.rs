@@ -93,7 +93,8 @@ fn publish_under_lock(
         }
     }
     let mut names = contents.keys().cloned().collect_vec();
-    if cfg!(feature = "parquet") {
+    let has_runs = !results.manifest.cells.is_empty();
+    if cfg!(feature = "parquet") && has_runs {
         names.push(CYCLES.to_owned());
     }
     ledger.begin(names.into_iter().collect())?;
@@ -101,7 +102,9 @@ fn publish_under_lock(
         files::write(&folder.path().join(name), content)?;
     }
     #[cfg(feature = "parquet")]
-    results.write_cycles(&folder.path().join(CYCLES))?;
+    if has_runs {
+        results.write_cycles(&folder.path().join(CYCLES))?;
+    }
     // A folder that is only reported on keeps its format, so its own release can still open it.
     if results.manifest.timings != stored_timings {
         folder.write_manifest(&results.manifest)?;
@@ -118,7 +121,9 @@ fn render(results: &Results, report: &Report) -> Result<BTreeMap<String, Vec<u8>
         .map(|chart| (chart.figure, chart.svg.as_str()))
         .collect_vec();
     let mut contents = BTreeMap::new();
-    contents.insert("summary.csv".to_owned(), results.summary_csv().into());
+    if !results.manifest.cells.is_empty() {
+        contents.insert("summary.csv".to_owned(), results.summary_csv().into());
+    }
     contents.insert(
         "report.html".to_owned(),
         page(report, &svgs, &results.manifest)?.into(),

@@ -8,6 +8,7 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use itertools::{Itertools, izip};
+use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
 /// A p-value below this counts as significant.
@@ -20,7 +21,7 @@ const MAX_DEGREES: usize = 200;
 const TIE: f64 = 1e-12;
 
 /// A mean and its 95% interval.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     /// The mean.
     pub mean: f64,

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::run::{CellId, RunKey};
 use crate::agents::{AgentSpec, Params};
+use crate::error::Result;
+use crate::files;
 use crate::history::{Counts, Dataset};
 use crate::replay::{Metric, Settings};
 use crate::text::one_line;
@@ -109,6 +111,29 @@ pub struct Study {
 }
 
 impl Manifest {
+    /// This program's manifest, with no cell yet.
+    pub fn new(
+        name: String,
+        metrics: Vec<Metric>,
+        baseline: AgentSpec,
+        datasets: Vec<DatasetInfo>,
+    ) -> Result<Self> {
+        Ok(Self {
+            format: FORMAT,
+            program: concat!("retecs ", env!("CARGO_PKG_VERSION")).to_owned(),
+            build: files::build_id()?.to_owned(),
+            name,
+            description: String::new(),
+            metrics,
+            baseline,
+            datasets,
+            cells: Vec::new(),
+            studies: Vec::new(),
+            made_by: None,
+            timings: Timings::default(),
+        })
+    }
+
     /// Such as `sort on iofrol (strict, budget 0.5)`.
     pub fn describe(&self, cell: &Cell) -> String {
         let dataset = &self.datasets[cell.dataset].name;

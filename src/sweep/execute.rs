@@ -13,7 +13,7 @@ use super::shard::Shard;
 use crate::error::{Error, Result};
 use crate::observer::{Event, Observer, Silent};
 use crate::panics;
-use crate::replay::{Flaky, Protocol, Repeats, Replay, Timeline, oracle};
+use crate::replay::{Flaky, Protocol, Repeats, Replay, Reveal, Timeline, oracle};
 use crate::store::{Cell, Folder, Run, RunKey, RunWriter, Runs};
 
 /// What executing a sweep did.
@@ -74,6 +74,7 @@ struct Task {
 struct TimelineKey {
     dataset: usize,
     protocol: Protocol,
+    feedback: Reveal,
     repeats: Repeats,
     flaky: Flaky,
 }
@@ -84,6 +85,7 @@ impl TimelineKey {
         Self {
             dataset: cell.dataset,
             protocol: settings.protocol,
+            feedback: settings.feedback,
             repeats: settings.repeats,
             flaky: settings.flaky,
         }

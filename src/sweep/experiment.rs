@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::history::{Catalog, Dataset};
 use crate::replay::{Settings, Timeline};
-use crate::store::{Cell, CellId, DatasetInfo, FORMAT, Manifest, Study, Timings};
+use crate::store::{Cell, CellId, DatasetInfo, Manifest, Study};
 
 /// Enough for the random order that tables show when the sweep does not ask for it.
 const MAX_IMPLIED_SEEDS: u32 = 30;
@@ -77,28 +77,21 @@ impl Experiment {
             }
         }
         let CellList {
-            build,
             cells,
             factories,
             warnings,
             ..
         } = grid;
+        let baseline = first
+            .baseline
+            .clone()
+            .unwrap_or_else(|| default_baseline(&cells));
+        let infos = datasets.iter().map(DatasetInfo::of).collect();
         let manifest = Manifest {
-            format: FORMAT,
-            program: concat!("retecs ", env!("CARGO_PKG_VERSION")).to_owned(),
-            build: build.to_owned(),
-            name: first.name.clone(),
             description: first.description.clone(),
-            metrics: first.metrics.clone(),
-            baseline: first
-                .baseline
-                .clone()
-                .unwrap_or_else(|| default_baseline(&cells)),
-            datasets: datasets.iter().map(DatasetInfo::of).collect(),
             cells,
             studies,
-            made_by: None,
-            timings: Timings::default(),
+            ..Manifest::new(first.name.clone(), first.metrics.clone(), baseline, infos)?
         };
         Ok(Self {
             manifest,

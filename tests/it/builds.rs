@@ -45,7 +45,7 @@ fn a_failure_without_a_failed_case_keeps_the_build_red() {
             <skipped message='Unable to find executable'/></testcase>
         <testcase name='off' status='notrun'><skipped message='SKIP_RETURN_CODE=4'/></testcase>
         </testsuite>";
-    assert_eq!(verdicts(ctest), ["gone fail"]);
+    assert_eq!(verdicts(ctest), ["gone fail", "off skipped"]);
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_failure_that_the_runner_allows_keeps_the_build_green_and_its_time() {
         <testcase name='later' time='2'><skipped type='todo'/><failure/></testcase>
         <testcase name='known' time='3'><skipped type='pytest.xfail'/></testcase>
         <testcase name='off'><skipped type='pytest.skip'/></testcase></testsuite>";
-    assert_eq!(verdicts(xml), ["later pass", "known pass"]);
+    assert_eq!(verdicts(xml), ["later pass", "known pass", "off skipped"]);
     assert_eq!(parse(xml.as_bytes()).unwrap()[1].duration, Some(3.0));
 }
 
@@ -97,8 +97,14 @@ fn trx_gives_each_outer_result_and_a_crash_of_the_run() {
             <ResultSummary outcome='Failed'/></TestRun>"
         )
     };
-    assert_eq!(verdicts(&report("Timeout")), ["A.Adds fail"]);
-    assert_eq!(verdicts(&report("Passed")), ["A.Adds pass", "TestRun fail"]);
+    assert_eq!(
+        verdicts(&report("Timeout")),
+        ["A.Adds fail", "A.Off skipped"]
+    );
+    assert_eq!(
+        verdicts(&report("Passed")),
+        ["A.Adds pass", "A.Off skipped", "TestRun fail"]
+    );
     let cases = parse(report("Failed").as_bytes()).unwrap();
     assert_eq!(cases[0].duration, Some(61.5));
 }

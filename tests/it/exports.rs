@@ -108,3 +108,31 @@ fn a_packed_table_of_changes_is_read_beside_a_plain_one() {
     let paths: Vec<&str> = cycles.map(|cycle| &*cycle.change.paths()[0]).collect();
     assert_eq!(paths, ["old.c", "new.c"]);
 }
+
+#[test]
+fn an_export_with_the_newest_build_first_is_read_oldest_first() {
+    let exports = [
+        "cycle,test,verdict,timestamp\nf3a,c,0,2024-03-02 10:00\na41,b,0,2024-03-01\n9bc,a,0,2024-02-29\n",
+        "cycle,test,verdict\n2024-03-02,c,0\n2024-03-01,b,0\n2024-02-29,a,0\n",
+        "cycle,test,verdict\n2.3.2024,c,0\n1.3.2024,b,0\n29.2.2024,a,0\n",
+        "cycle,test,verdict\nmain-10,c,0\nmain-9,b,0\nmain-8,a,0\n",
+        "cycle,test,verdict\nf3a,a,0\nc41,b,0\nb9c,c,0\n",
+    ];
+    for text in exports {
+        assert_eq!(verdicts(text), ["a pass", "b pass", "c pass"], "{text}");
+    }
+}
+
+#[test]
+fn names_that_look_the_same_are_one_test_unless_a_build_has_both() {
+    let sandbox = Sandbox::new();
+    let names = |rows: &str| {
+        let path = sandbox.write("h.csv", format!("cycle,test,verdict\n{rows}"));
+        Source::new(path).load().unwrap().history.names().len()
+    };
+    assert_eq!(names("1,cafe\u{301},0\n1,café,0\n"), 2);
+    assert_eq!(names("1,cafe\u{301} x,0\n2,café\u{a0}x,0\n3,café x,0\n"), 1);
+    let listed = "cafe\u{301}\u{a0}x\n";
+    let output = sandbox.pipe("order --history h.csv --tests -", listed).ok();
+    assert_eq!(output.says(&["1 of 1 name matched"]).stdout, listed);
+}

@@ -29,11 +29,14 @@ fn formatted(format: &str, names: &[&str], list: &str) -> String {
 #[test]
 fn surefire_gets_patterns_that_take_in_the_test() {
     let cases = [
-        ("a.B$In::run", "a.B$In#run"),
+        ("a.B$In::run", "a.B"),
+        ("a.B::each[text/html]", "a.B"),
+        ("a.B::initializationError", "a.B"),
+        ("Shopping cart::adds", "**/*#adds"),
         ("a.B::each(int, String)[2]", "a.B#each"),
         ("a.B::each[0]", "a.B#each+each[*]"),
         ("a.B::adds two, three", "a.B"),
-        ("!a.B,%regex[.*]::m", "?a.B??regex?.??#m"),
+        ("!a.B,%regex[.*]::m", "?a.B??regex?.*?#m"),
     ];
     for (name, pattern) in cases {
         assert_eq!(formatted("surefire", &[name], ""), format!("{pattern}\n"));
@@ -48,7 +51,7 @@ fn surefire_gets_patterns_that_take_in_the_test() {
 fn surefire_counts_all_that_a_pattern_selects() {
     let sandbox = Sandbox::new();
     let cases = [
-        ("a.T::p(int)[1]", 5.0, true),
+        ("a.T::p(int)[1]", 5.0, false),
         ("a.T::p(int)[2]", 5.0, false),
         ("a.T::q", 1.0, false),
         ("a.U::r", 1.0, false),
@@ -75,12 +78,54 @@ fn surefire_counts_all_that_a_pattern_selects() {
 }
 
 #[test]
-fn go_gets_an_anchored_command_a_package() {
+fn surefires_list_may_hold_files_and_a_class_stands_for_its_nested_ones() {
+    let names = [
+        "com.shop.CartTest$Empty::x",
+        "com.shop.OrderTest::y",
+        "com.shop.TaxTest::z",
+    ];
+    let list =
+        "./cart/src/test/java/com/shop/TaxTest.java\n**/OrderTest.java\ncom/shop/CartTest.java\n";
+    let written = formatted("surefire", &names, list);
+    assert_eq!(
+        written,
+        "com.shop.CartTest\ncom.shop.TaxTest\ncom.shop.OrderTest\n"
+    );
+}
+
+#[test]
+fn a_classs_methods_are_no_attempts_at_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "h.csv",
+        "cycle,test,verdict\n1,a.T::p,fail\n1,a.T::q,pass\n",
+    );
+    let order = "order --history h.csv --tests - --runner surefire --format json --repeats last";
+    sandbox.pipe(order, "a.T").ok().says(&["failed 1 of"]);
+}
+
+#[test]
+fn go_splits_its_command_only_where_a_name_must_not_run_everywhere() {
+    let sandbox = Sandbox::new();
+    let rows = "1,a::TestX,fail\n1,a::TestY,pass\n1,b::TestY,fail\n1,c::TestZ,fail\n";
+    sandbox.write("h.csv", format!("cycle,test,verdict\n{rows}"));
+    let order = "order --history h.csv --format go --agent sort --budget 75%";
+    assert_eq!(
+        sandbox.run(order).ok().lines(),
+        [
+            "go test a c -run '^(TestX|TestZ)$'",
+            "go test b -run '^(TestY)$'"
+        ]
+    );
+}
+
+#[test]
+fn go_gets_one_anchored_command() {
     let list = "TestA\nBenchmarkA\nok  \tex.com/m/a\t0.01s\n?   \tex.com/m/none\t[no test files]\n\
         TestB\nok  \tex.com/m/b\t0.01s\n";
     assert_eq!(
         formatted("go", &["ex.com/m/b::TestB", "ex.com/m/a::TestA"], list),
-        "go test ex.com/m/b -run '^(TestB)$'\ngo test ex.com/m/a -run '^(TestA)$'\n"
+        "go test ex.com/m/b ex.com/m/a -run '^(TestB|TestA)$'\n"
     );
     assert_eq!(
         formatted("go", &["p; rm x::TestA/sub", "p; rm x::TestA"], ""),

@@ -1,12 +1,11 @@
 use std::io::Write;
 
-use polars::prelude::*;
 use retecs::Word;
 use retecs::history::{Counts, Form, History, Preset, Row, Source, Unit, Verdict};
 
 use crate::support::*;
 
-const CLEAN: &str = "cycle,test,duration,verdict\n1,café,0.5,pass\n1,b,1234.5,fail\n\
+pub const CLEAN: &str = "cycle,test,duration,verdict\n1,café,0.5,pass\n1,b,1234.5,fail\n\
     2,café,,flaky\n2,007,0,pass\n2,7,2,fail\n";
 
 type Content = Vec<(String, String, Option<f64>, Verdict)>;
@@ -127,28 +126,6 @@ fn files_as_people_save_them_give_the_clean_result() {
             String::from_utf8_lossy(&bytes)
         );
     }
-}
-
-#[test]
-fn parquet_gives_the_same_result() {
-    let sandbox = Sandbox::new();
-    let mut frame = df! {
-        "Cycle" => [1_i16, 1, 2, 2, 2],
-        "test" => ["café", "b", "café", "007", "7"],
-        "duration" => [Some(0.5_f32), Some(1234.5), None, Some(0.0), Some(2.0)],
-        "verdict" => ["0", "1", "flaky", "ok", "error"],
-    }
-    .unwrap();
-    ParquetWriter::new(std::fs::File::create(sandbox.path("h.parquet")).unwrap())
-        .finish(&mut frame)
-        .unwrap();
-    let bytes = std::fs::read(sandbox.path("h.parquet")).unwrap();
-    assert_eq!(load(&bytes), load(CLEAN));
-    assert!(
-        load(&bytes[..bytes.len() - 20])
-            .unwrap_err()
-            .contains("cannot read this Parquet file")
-    );
 }
 
 #[test]
@@ -385,46 +362,6 @@ fn a_large_file_is_parsed_once_and_an_edit_is_never_missed() {
         .run("data inspect h.csv")
         .ok()
         .says(&["failed rows 1 "]);
-}
-
-#[test]
-fn parquet_values_keep_their_types() {
-    let sandbox = Sandbox::new();
-    let milliseconds = Series::new("duration".into(), [1234_i64, 90_000]);
-    let mut frame = df! {
-        "cycle" => [u64::MAX, 7],
-        "test" => [12_i32, 12],
-        "verdict" => [true, false],
-        "churn" => [Some(0.1_f32), None],
-        "LastResults" => [Series::new("".into(), [0_i8]), Series::new("".into(), [1_i8, 0])],
-    }
-    .unwrap();
-    let duration = milliseconds
-        .cast(&DataType::Duration(TimeUnit::Milliseconds))
-        .unwrap();
-    frame.with_column(duration.into()).unwrap();
-    let path = sandbox.path("h.parquet");
-    ParquetWriter::new(std::fs::File::create(&path).unwrap())
-        .finish(&mut frame)
-        .unwrap();
-
-    let source = Source {
-        features: vec!["churn".into()],
-        unit: Unit::Hours,
-        ..Source::new(path)
-    };
-    let history = source.load().unwrap().history;
-    let expected = load(format!(
-        "cycle,test,duration,verdict\n7,12,90,0\n{},12,1.234,1\n",
-        u64::MAX
-    ));
-    assert_eq!(Ok(content(&history)), expected);
-    assert!(history.features().row(0)[0].is_nan());
-    assert_eq!(history.features().row(1), [0.1]);
-    sandbox
-        .run("order --history h.parquet --agent sort --format json")
-        .ok()
-        .says(&["failed 2 of 4 runs"]);
 }
 
 #[test]

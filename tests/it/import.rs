@@ -28,6 +28,8 @@ fn the_dialects_give_their_verdicts() {
     let expected = [
         ("C::pass", Verdict::Pass),
         ("both", Verdict::Fail),
+        ("skip", Verdict::Skipped),
+        ("off", Verdict::Skipped),
         ("flaky", Verdict::Flaky),
         ("both", Verdict::Pass),
     ];

@@ -5,21 +5,27 @@
 
 mod agents;
 mod browser;
+mod budgets;
 mod builds;
 mod catalog;
+mod closed_loop;
 mod compare;
 mod exports;
 mod folders;
 mod forecast;
 mod formats;
+mod groups;
 mod histories;
 mod import;
 mod layers;
 mod leaks;
 mod limits;
 mod order;
+mod parquet;
 mod parsers;
+mod places;
 mod prioritizer;
+mod promises;
 mod real_data;
 mod replay;
 mod reports;

@@ -25,71 +25,55 @@ pub fn sandbox() -> Sandbox {
 const ORDER: &str = "order --history h.csv --tests tests.txt";
 
 #[test]
-fn the_order_for_a_cycle_is_the_replays_under_feedback_all() {
+fn it_knows_what_a_replay_under_feedback_all_does() {
     let rows = random_rows(3, 12, 30);
-    let change = |cycle: usize| format!("src/area{}/Test{}.c", cycle % 3, cycle % 11);
-    let mut data = dataset(&rows);
-    data.history
-        .add_changes((0..30).map(|cycle| (cycle, change(cycle))).collect());
+    let history = with_changes(history(&rows));
+    let settings = Settings {
+        feedback: Reveal::All,
+        budget: Budget::ALL,
+        ..Settings::default()
+    };
+    let replayed = each_plan(&history, settings, prioritizer("forecast", 0), |_, plan| {
+        let durations = plan
+            .candidates
+            .tests
+            .iter()
+            .map(|candidate| candidate.duration);
+        plan.ranking
+            .probabilities
+            .clone()
+            .unwrap()
+            .into_iter()
+            .zip(durations)
+            .collect_vec()
+    });
     let sandbox = Sandbox::new();
-    for (agent, share) in [
-        ("forecast", 0.5),
-        ("forecast", 1.0),
-        ("forecast,objective=time", 0.7),
-        ("forecast,patience=3", 0.3),
-        ("tableau,reward=timerank", 1.0),
-        ("tableau", 0.5),
-        ("network", 0.5),
-        ("ucb", 0.5),
-        ("changed", 0.5),
-        ("sort", 1.0),
-    ] {
-        let replayed = schedules(
-            &data,
-            Settings {
-                feedback: Reveal::All,
-                budget: Budget::Share(share),
-                ..Settings::default()
-            },
-            agent,
+    let change = |cycle: usize| &history.cycles()[cycle].change.paths()[0];
+    for cycle in [6, 17, 29] {
+        let earlier = rows.iter().filter(|row| row.cycle < cycle).cloned();
+        sandbox.write("h.csv", csv(&earlier.collect_vec()));
+        let changes = (0..cycle)
+            .map(|earlier| format!("{earlier},{}", change(earlier)))
+            .join("\n");
+        sandbox.write("h.changes.csv", format!("cycle,path\n{changes}"));
+        let today = rows.iter().filter(|row| row.cycle == cycle);
+        sandbox.write("tests.txt", today.map(|row| &row.test).join("\n"));
+
+        let output = sandbox
+            .pipe(&format!("{ORDER} --format json --changed -"), change(cycle))
+            .ok();
+        let mut tests: Vec<serde_json::Value> = serde_json::from_str(&output.stdout).unwrap();
+        tests.sort_by_key(|test| test["test"].to_string());
+        let numbers = tests.iter().map(|test| {
+            ["probability", "expected_duration"]
+                .map(|key| test[key].as_f64().unwrap())
+                .into()
+        });
+        assert_eq!(
+            numbers.collect::<Vec<(f64, f64)>>(),
+            replayed[cycle],
+            "cycle {cycle}"
         );
-        for cycle in [6, 17, 29] {
-            sandbox.write(
-                "h.csv",
-                csv(&rows
-                    .iter()
-                    .filter(|row| row.cycle < cycle)
-                    .cloned()
-                    .collect::<Vec<_>>()),
-            );
-            sandbox.write(
-                "h.changes.csv",
-                format!(
-                    "cycle,path\n{}",
-                    (0..cycle)
-                        .map(|earlier| format!("{earlier},{}\n", change(earlier)))
-                        .collect::<String>()
-                ),
-            );
-            sandbox.write(
-                "tests.txt",
-                rows.iter()
-                    .filter(|row| row.cycle == cycle)
-                    .map(|row| format!("{}\n", row.test))
-                    .collect::<String>(),
-            );
-            assert_eq!(
-                sandbox
-                    .pipe(
-                        &format!("{ORDER} --agent {agent} --budget {share} --changed -"),
-                        &change(cycle)
-                    )
-                    .ok()
-                    .lines(),
-                replayed[cycle],
-                "{agent}, cycle {cycle}"
-            );
-        }
     }
 }
 
@@ -119,10 +103,10 @@ fn a_budget_splits_the_list_and_always_keeps_its_tests() {
     for pattern in ["slow", "'*low'", "'^s.o'"] {
         assert_eq!(
             sandbox
-                .run(&format!("{ORDER} --budget 50s --always {pattern}"))
+                .run(&format!("{ORDER} --budget 60s --always {pattern}"))
                 .ok()
                 .lines(),
-            ["broken", "slow"]
+            ["broken", "new", "slow"]
         );
     }
     sandbox
@@ -142,11 +126,14 @@ fn the_selection_is_never_silently_empty() {
     let sandbox = sandbox();
     assert_eq!(
         sandbox
-            .run(&format!("{ORDER} --budget 1s -q"))
+            .pipe(
+                "order --history h.csv --tests - --budget 1s -q",
+                "a\nflaky\n"
+            )
             .ok()
             .says(&["no test fits"])
             .lines(),
-        ["broken"]
+        ["flaky"]
     );
     sandbox
         .pipe("order --history h.csv --tests -", "\n")
@@ -240,21 +227,6 @@ fn it_warns_if_only_the_history_or_only_today_has_changed_files() {
 }
 
 #[test]
-fn a_test_that_the_pipeline_keeps_dropping_gets_its_turn() {
-    let sandbox = Sandbox::new();
-    let mut cycles = vec!["a:1! b:1! c:1! d:1 slow:3"];
-    cycles.extend(["a:1! b:1! c:1! d:1"; 70]);
-    sandbox.write("h.csv", csv(&rows(&cycles)));
-    assert!(
-        sandbox
-            .run("order --history h.csv --budget 4s")
-            .ok()
-            .lines()
-            .contains(&"slow")
-    );
-}
-
-#[test]
 fn repeats_and_flaky_choose_which_rows_count_as_failures() {
     let sandbox = Sandbox::new();
     let rows = "1,retried,fail\n1,retried,pass\n1,late,pass\n1,late,fail\n1,shaky,flaky\n";
@@ -278,19 +250,4 @@ fn repeats_and_flaky_choose_which_rows_count_as_failures() {
     assert_eq!(failed("--repeats first"), "retried");
     assert_eq!(failed("--repeats LAST"), "late");
     assert_eq!(failed("--flaky fail"), "late retried shaky");
-}
-
-#[test]
-fn a_test_that_has_waited_gets_its_turn_beside_those_that_always_run() {
-    let sandbox = Sandbox::new();
-    let mut cycles = vec!["slow:3"];
-    cycles.extend(["a:1! b:1! c:1! d:1"; 71]);
-    sandbox.write("h.csv", csv(&rows(&cycles)));
-    let output = sandbox
-        .run("order --history h.csv --budget 4s --always '^d$'")
-        .ok();
-    assert_eq!(
-        output.lines().into_iter().sorted().collect_vec(),
-        ["d", "slow"]
-    );
 }

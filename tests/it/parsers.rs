@@ -51,7 +51,9 @@ fn histories_round_trip_in_any_dialect() {
                 cycle.to_string(),
                 name(&mut rng),
                 Some(f64::from(rng.random_range(0..800_000)) / 4.0),
-                *Verdict::ALL.choose(&mut rng).unwrap(),
+                *[Verdict::Pass, Verdict::Fail, Verdict::Flaky]
+                    .choose(&mut rng)
+                    .unwrap(),
             )
         };
         let rows: Vec<_> = (0..6).map(row).collect();

@@ -279,6 +279,8 @@ fn a_clients_mistakes_are_errors_and_change_nothing() {
         (
             |_, constraints| {
                 constraints.groups = vec![Group {
+                    opener: None,
+                    liftable: Vec::new(),
                     members: vec![1, 1],
                     setup: 0.0,
                 }]

@@ -205,7 +205,8 @@ mod reports {
             let rows = sandbox.table("h.csv");
             let count = |verdict: &str| rows.iter().filter(|row| row["verdict"] == verdict).count();
             assert_eq!(
-                [rows.len(), count("fail"), count("flaky")].map(|count| count.to_string()),
+                [rows.len() - count("skipped"), count("fail"), count("flaky")]
+                    .map(|count| count.to_string()),
                 ["rows", "failed", "flaky"].map(|column| known[column].as_str()),
                 "{known:?}"
             );

@@ -107,7 +107,34 @@ fn strict_estimates_durations_from_earlier_cycles_and_gives_new_tests_the_median
     assert_eq!(durations(&["a:5 b:7"]), [1.0, 1.0]);
     assert_eq!(
         durations(&["a:2 a:50 b:8", "new:99 b:1 a:1"]),
-        [2.0, 8.0, 5.0]
+        [52.0, 8.0, 30.0]
+    );
+    assert_eq!(durations(&["a:60", "a:60", "a:0!", "a"]), [60.0]);
+}
+
+#[test]
+fn an_estimate_tells_of_a_verdict_only_where_all_are_revealed() {
+    let estimate = |second: &str, feedback| {
+        let settings = Settings {
+            feedback,
+            ..at(0.5)
+        };
+        candidates(&["a:60 b:1", second, "a b"], settings)[0].duration
+    };
+    let [passed, crashed] = ["a:2 b:1", "a:2! b:1"];
+    assert_eq!(
+        estimate(passed, Reveal::Scheduled),
+        estimate(crashed, Reveal::Scheduled)
+    );
+    assert_eq!(estimate(crashed, Reveal::All), 60.0);
+}
+
+#[test]
+fn a_test_that_is_retried_in_every_cycle_fails_newly_once() {
+    let scores = scores(&dataset(&rows(&["a! a b"; 5])), at(1.0), "sort", 0).cycles;
+    assert_eq!(
+        scores.iter().map(|score| score.new_failures).sum::<u32>(),
+        1
     );
 }
 

@@ -126,12 +126,12 @@ fn odd_histories_get_a_report_without_nan() {
             "s.yaml",
             "{datasets: h.csv, seeds: 2, agents: [sort, forecast]}",
         );
-        for (command, out) in [
-            ("run s.yaml", "run"),
-            ("compare h.csv --seeds 1", "compare"),
+        for (command, table) in [
+            ("run s.yaml", "summary.csv"),
+            ("compare h.csv", "tables/overview.csv"),
         ] {
-            let printed = sandbox.run(&format!("{command} --out {out}")).ok().stdout;
-            let all = printed + &sandbox.read(&format!("{out}/summary.csv"));
+            let printed = sandbox.run(&format!("{command} --out out")).ok().stdout;
+            let all = printed + &sandbox.read(&format!("out/{table}"));
             assert!(!all.contains("NaN") && !all.contains("inf"), "{all}");
         }
     }

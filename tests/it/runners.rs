@@ -179,3 +179,100 @@ fn go_runs_the_selection_by_the_recipe_and_fails_if_a_test_does() {
     assert_eq!(run("100%", ""), (true, all.to_owned()));
     assert_eq!(run("50%", "first"), (false, "first\nsecond\n".to_owned()));
 }
+
+fn shell(sandbox: &Sandbox, script: &str) -> Output {
+    let script = format!("retecs() {{ '{RETECS}' \"$@\"; }}\n{script}");
+    Output::of(sandbox.program("sh", "-ec").arg(script), "")
+}
+
+#[test]
+#[ignore = "needs pytest 8.2 or later"]
+fn pytest_sets_each_module_up_once_and_keeps_to_the_selection_despite_addopts() {
+    let sandbox = Sandbox::new();
+    let module = "import pytest\nseen = []\n\
+        @pytest.fixture(scope='module', autouse=True)\n\
+        def database(): open('log', 'a').write(__name__ + '\\n')\n\
+        @pytest.mark.parametrize('step', range(6))\n\
+        def test_in_order(step):\n    assert all(earlier < step for earlier in seen)\n    seen.append(step)\n";
+    for name in ["a", "b", "c"] {
+        sandbox.write(&format!("tests/test_{name}.py"), module);
+    }
+    sandbox.write("pytest.ini", "[pytest]\naddopts = -ra tests\n");
+    shell(
+        &sandbox,
+        "pytest --junitxml=r.xml; retecs import r.xml --history h.csv --cycle 1",
+    )
+    .ok();
+    sandbox.write(
+        "h.csv",
+        sandbox.read("h.csv").replacen("duration", "seconds", 1),
+    );
+    for (budget, passed) in [("100%", "18 passed"), ("50%", " 9 passed")] {
+        let recipe = format!(
+            "rm log; pytest --collect-only --verbosity=-1 |
+             retecs order --history h.csv --tests - --format pytest --budget {budget} > order.txt
+             pytest @order.txt; sort log | uniq -d > twice"
+        );
+        shell(&sandbox, &recipe).ok().says(&[passed]);
+        assert_eq!(sandbox.read("twice"), "");
+    }
+}
+
+#[test]
+#[ignore = "needs cmake and ctest 3.29 or later"]
+fn ctest_gets_the_prerequisites_and_fixtures_of_what_is_selected() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.29)\nproject(x NONE)\nenable_testing()
+        add_test(NAME produce COMMAND touch out)
+        add_test(NAME consume COMMAND rm out)
+        foreach(name start stop query other)\nadd_test(NAME ${name} COMMAND true)\nendforeach()
+        set_tests_properties(consume PROPERTIES DEPENDS produce FIXTURES_REQUIRED db)
+        set_tests_properties(query PROPERTIES FIXTURES_REQUIRED db)
+        set_tests_properties(start PROPERTIES FIXTURES_SETUP db)
+        set_tests_properties(stop PROPERTIES FIXTURES_CLEANUP db)\n",
+    );
+    let rows = ["produce", "consume", "start", "stop", "query", "other"]
+        .map(|test| format!("1,{test}::{test},10,{}\n", test == "consume"));
+    sandbox.write(
+        "h.csv",
+        format!("cycle,test,duration,verdict\n{}", rows.concat()),
+    );
+    shell(&sandbox, "cmake -S . -B build").ok();
+    for listing in ["-N", "--show-only=json-v1"] {
+        let recipe = format!(
+            "ctest --test-dir build {listing} |
+             retecs order --history h.csv --tests - --format ctest --budget 40s --rest rest.txt > order.txt
+             ctest --test-dir build --tests-from-file \"$PWD/order.txt\""
+        );
+        shell(&sandbox, &recipe)
+            .ok()
+            .says(&["Selected 4 of 6 tests, about 40.0 s", "out of 4"]);
+        assert_eq!(sandbox.read("rest.txt").lines().count(), 4);
+    }
+}
+
+#[test]
+#[ignore = "needs Maven, with Debian's Surefire and JUnit"]
+fn surefire_runs_nested_classes_by_the_recipe_in_a_build_of_modules() {
+    let sandbox = Sandbox::new();
+    sandbox.copy_in(&project("tests/suites/surefire"));
+    let maven = "mvn -B -o -Dmaven.repo.local=\"$PWD/repository\" test";
+    let learn = format!(
+        "cp -rL /usr/share/maven-repo repository 2> /dev/null || true
+         {maven} || true
+         retecs import cart/target/surefire-reports --history h.csv --cycle 1"
+    );
+    shell(&sandbox, &learn)
+        .ok()
+        .says(&["Added 3 rows (1 failed"]);
+    let recipe = format!(
+        "find . -path '*/src/test/*' -name '*Test.java' |
+         retecs order --history h.csv --tests - --format surefire --budget 1% > includes.txt
+         {maven} -Dsurefire.includesFile=\"$PWD/includes.txt\""
+    );
+    let output =
+        shell(&sandbox, &recipe).says(&["2 of 2 names matched", "Tests run: 2, Failures: 1"]);
+    assert!(!output.stdout.contains("PriceTest") && output.code != Some(0));
+}

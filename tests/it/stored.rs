@@ -52,10 +52,10 @@ fn format_1_keeps_its_baseline_and_the_command_that_made_it() {
         "baseline/tables/comparisons.csv",
         "expected-comparisons.csv",
     );
-    sandbox
-        .run("report compared")
-        .ok()
-        .says(&["Too few failures", "retecs order --history synthetic.csv"]);
+    sandbox.run("report compared").ok().says(&[
+        "run `retecs compare` again",
+        "retecs order --history synthetic.csv",
+    ]);
     sandbox
         .run("report reproduced")
         .ok()

@@ -24,7 +24,7 @@ pub(in crate::agents) fn agent() -> AgentType {
         ))
         .param(Param::whole(
             "patience",
-            40,
+            Strategy::PATIENCE as _,
             1..=1_000_000,
             "a test that has not run for this many cycles is overdue, whatever its chance",
         ))

@@ -87,7 +87,7 @@ impl Precedents {
     /// if nothing changed.
     pub(super) fn after_such_changes(&mut self, view: &View) -> Vec<f32> {
         let mut terms = Vec::new();
-        for (_, path) in sampled_paths(view) {
+        for path in sampled_paths(view) {
             terms.extend(
                 path.split(['/', '.'])
                     .chain([path])

@@ -184,7 +184,7 @@ impl Signals {
         let runs = record.decayed_runs * fade + PRIOR_RUNS;
         row[Signal::Rate as usize] = failures / runs;
         row[Signal::FailureShare as usize] = record.ratio.log_ratio;
-        row[Signal::New as usize] = f32::from(past.runs() == 0);
+        row[Signal::New as usize] = f32::from(candidate.is_new());
         row
     }
 

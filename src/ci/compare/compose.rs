@@ -1,50 +1,53 @@
 //! The report of a comparison.
 
-use itertools::Itertools;
+use serde::Deserialize;
 
-use super::advice::{Advice, decide};
-use super::curves::curves;
-use super::exhibits::{self, CAUGHT_METRICS};
+use super::advice::Advice;
 use super::setup::{COMMAND, ComparisonDetails};
-use super::wording;
-use crate::report::{Grid, Report, Results};
+use super::{exhibits, wording};
+use crate::report::{Report, Results};
 
-/// The charts show this many curves from the top, beside the advised agent and random order.
-const LEADING_CURVES: usize = 4;
+/// The advice, if `compare` made these results.
+pub fn advice(results: &Results) -> Option<Advice> {
+    let details: ComparisonDetails = results.manifest.details_of(COMMAND)?;
+    Some(details.advice)
+}
 
-/// The report for an engineer, if `compare` made these results and no run is missing.
+/// The report for an engineer, if `compare` made these results.
 pub fn report(results: &Results) -> Option<Report> {
-    let ComparisonDetails {
-        order_command,
-        warnings,
-    } = results.manifest.details_of(COMMAND)?;
-    let dataset = results.manifest.datasets.first()?;
-    let grid = Grid::new(results);
-    let curves = curves(&grid)?;
-    let advice = decide(&curves)?;
-
-    let advised_agent = match &advice {
-        Advice::Use(recommendation) => Some(&recommendation.agent),
-        _ => None,
+    let Some(details): Option<ComparisonDetails> = results.manifest.details_of(COMMAND) else {
+        return of_stored_sweep(results);
     };
-    let charted = curves.iter().enumerate().filter(|(rank, curve)| {
-        *rank < LEADING_CURVES
-            || curve.agent.spec.is_random()
-            || Some(curve.agent.spec) == advised_agent
-    });
-    let charted = charted.map(|(_, curve)| curve).collect_vec();
-
-    let mut tables = vec![exhibits::overview(&curves, dataset)];
-    tables.extend(CAUGHT_METRICS.map(|metric| exhibits::by_budget(&curves, metric)));
+    let dataset = results.manifest.datasets.first()?;
+    let [chosen, random] = details.budgets.as_slice() else {
+        return None;
+    };
+    let mut tables = vec![exhibits::overview(chosen, random)];
+    tables.extend(exhibits::agents(&details.agents, dataset));
     Some(Report {
         title: results.manifest.name.clone(),
-        warnings,
-        findings: wording::findings(&advice, dataset),
-        command: wording::command(&advice, &order_command),
+        findings: wording::findings(&details, dataset),
+        command: Some(wording::commands(&details)),
         tables,
-        terminal_tables: 1,
-        figures: CAUGHT_METRICS
-            .map(|metric| exhibits::chart(&grid, &charted, metric))
-            .to_vec(),
+        terminal_tables: usize::from(details.advice.incident_builds > 0),
+        figures: vec![exhibits::chart(chosen, random, dataset)],
+        warnings: details.warnings,
     })
+}
+
+/// In folders of 0.1.0, a comparison is a sweep. Its runs do not say what `order` would have done.
+fn of_stored_sweep(results: &Results) -> Option<Report> {
+    #[derive(Deserialize)]
+    struct Details {
+        order_command: String,
+    }
+    let Details { order_command } = results.manifest.details_of(COMMAND)?;
+    let mut report = Report::of(results);
+    report.findings.push(
+        "These runs count a standing failure in each of its builds, so no budget follows from \
+         them; run `retecs compare` again for advice. This command orders all tests and drops none:"
+            .to_owned(),
+    );
+    report.command = Some(order_command);
+    Some(report)
 }

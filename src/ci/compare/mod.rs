@@ -1,15 +1,21 @@
-//! `compare`: what ordering would save on a team's own history.
+//! `compare`: what `order` would have done before each build of a team's own history.
 //!
-//! `setup` makes the sweep, `curves` arranges its results, `advice` decides, and `wording` and
-//! `exhibits` make the report.
+//! | File | Job |
+//! |---|---|
+//! | `incidents` | The builds in which something newly failed |
+//! | `trials` | One agent's plans for those builds |
+//! | `setup` | Which agents are tried on which builds |
+//! | `advice` | The decision, as a value |
+//! | `wording`, `exhibits`, `compose` | The report |
 
 mod advice;
 mod compose;
-mod curves;
 mod exhibits;
+mod incidents;
 mod setup;
+mod trials;
 mod wording;
 
-pub use advice::{Advice, Performance, Recommendation, TargetBudget, advice};
-pub use compose::report;
-pub use setup::Comparison;
+pub use advice::{Advice, BudgetAdvice, OrderingGain, Recommendation};
+pub use compose::{advice, report};
+pub use setup::{Compared, Comparison};

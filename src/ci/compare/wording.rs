@@ -1,129 +1,137 @@
 //! Advice in an engineer's words.
 
-use itertools::Itertools;
-
-use super::advice::{Advice, MIN_RED_BUILDS, Recommendation};
-use super::curves::TARGETS;
+use super::advice::{Advice, BudgetAdvice, LOWEST_TARGET, Recommendation};
+use super::setup::ComparisonDetails;
+use crate::ci::runners::Format;
 use crate::store::DatasetInfo;
-use crate::text::{counted, percent, seconds};
+use crate::text::{counted, grouped, percent, seconds};
 
-pub(super) fn findings(advice: &Advice, dataset: &DatasetInfo) -> Vec<String> {
-    match advice {
-        Advice::TooFewFailures { red_builds } => vec![
+pub(super) fn findings(details: &ComparisonDetails, dataset: &DatasetInfo) -> Vec<String> {
+    let advice = &details.advice;
+    vec![
+        format!(
+            "A full run takes {}. {} of {} had an incident, which is a failure that is new.",
+            time(advice.full_run, dataset),
+            grouped(advice.incident_builds),
+            counted(dataset.counts.cycles, "build")
+        ),
+        ordering(details, dataset),
+        budget(advice, dataset),
+        action(details, dataset),
+    ]
+}
+
+/// The commands to paste, one on each line.
+pub(super) fn commands(details: &ComparisonDetails) -> String {
+    let start = &details.order_command;
+    let for_order = format!("{start} --agent {}", details.advice.ordering.agent);
+    match &details.advice.budget {
+        BudgetAdvice::Use(Recommendation { agent, budget, .. }) => {
             format!(
-                "Too few failures to tell: the history has {}, and {MIN_RED_BUILDS} are needed to \
-                 compare agents.",
-                counted(*red_builds, "red build")
-            ),
-            "Keep importing builds. Until then, ordering without a budget is safe, since it drops \
-             no test:"
-                .to_owned(),
-        ],
-        Advice::NoBetterThanRandom { red_builds } => vec![format!(
-            "No agent catches clearly more of the {red_builds} red builds than random order does, \
-             so keep running every test."
-        )],
-        Advice::Use(recommendation) => vec![
-            headline(recommendation),
-            first_failure(recommendation, dataset),
-            budgets(recommendation),
-            action(recommendation, dataset),
-        ],
+                "{start} --agent {agent} --budget {}\n{for_order}",
+                percent(*budget)
+            )
+        }
+        _ => for_order,
     }
 }
 
-/// The command to paste. `order_command` is its start.
-pub(super) fn command(advice: &Advice, order_command: &str) -> Option<String> {
-    let recommendation = match advice {
-        Advice::TooFewFailures { .. } => return Some(order_command.to_owned()),
-        Advice::NoBetterThanRandom { .. } => return None,
-        Advice::Use(recommendation) => recommendation,
+fn time(value: f64, dataset: &DatasetInfo) -> String {
+    if dataset.has_durations {
+        seconds(value)
+    } else {
+        format!("{value:.1} tests")
+    }
+}
+
+fn ordering(details: &ComparisonDetails, dataset: &DatasetInfo) -> String {
+    let gain = &details.advice.ordering;
+    let (Some(ordered), Some(unordered)) = (gain.ordered, gain.unordered) else {
+        return "What ordering alone gains cannot be measured before the first incident. It drops \
+                no test, so it is safe to start with."
+            .to_owned();
     };
-    let mut command = format!("{order_command} --agent {}", recommendation.agent.agent);
-    for (name, value) in recommendation.non_default_params.iter() {
-        command += &format!(",{name}={value}");
-    }
-    if let Some(advised) = recommendation.advised {
-        command += &format!(" --budget {}", percent(advised.budget));
-    }
-    Some(command)
-}
-
-fn headline(recommendation: &Recommendation) -> String {
-    let Recommendation {
-        label,
-        red_builds,
-        performance,
-        random,
-        ..
-    } = recommendation;
+    let other_order = if gain.against_runner {
+        "the runner's own order"
+    } else {
+        "random order (the history does not show the runner's own)"
+    };
+    let direction = if ordered <= unordered {
+        "sooner"
+    } else {
+        "later"
+    };
     let mut text = format!(
-        "Use {label}. In half the test time it catches {} of the {red_builds} red builds and {} of \
-         new failures; random order catches {} and {}.",
-        share(performance.red_builds_at_half),
-        share(performance.new_failures_at_half),
-        share(random.red_builds_at_half),
-        share(random.new_failures_at_half),
+        "Ordering alone: with every test run, a new failure shows after {} on average, against {} \
+         in {other_order}. That is {} {direction}, over {}.",
+        time(ordered, dataset),
+        time(unordered, dataset),
+        time((unordered - ordered).abs(), dataset),
+        counted(gain.builds, "later build")
     );
-    if let Some(other) = &recommendation.slightly_ahead {
+    if !details.runner_takes_order {
         text += &format!(
-            " {other} is a little ahead on average over all budgets, but that may be chance."
+            " But {} takes only a selection, and no order.",
+            details.runner
         );
     }
     text
 }
 
-fn share(value: Option<f64>) -> String {
-    value.map_or("none".to_owned(), percent)
-}
-
-fn first_failure(recommendation: &Recommendation, dataset: &DatasetInfo) -> String {
-    let [ours, random] = [recommendation.performance, recommendation.random].map(|performance| {
-        let time = performance.first_failure_time.unwrap_or_default();
-        if dataset.has_durations {
-            seconds(time)
-        } else {
-            format!("{time:.1} tests")
-        }
-    });
-    format!(
-        "With every test run, the first failure shows after {ours} on average, against {random} in \
-         random order."
-    )
-}
-
-fn budgets(recommendation: &Recommendation) -> String {
-    let mut parts = TARGETS.into_iter().map(|target| {
-        let budget = match recommendation
-            .proven
-            .iter()
-            .find(|proven| proven.target == target)
-        {
-            Some(proven) => format!("{} of the time", percent(proven.budget)),
-            None => "none short of the full run".to_owned(),
-        };
-        format!("for {}: {budget}", percent(target))
-    });
-    format!(
-        "The smallest budget that is shown to catch a share of red builds is, {}.",
-        parts.join("; ")
-    )
-}
-
-fn action(recommendation: &Recommendation, dataset: &DatasetInfo) -> String {
-    let purpose = match recommendation.advised {
-        Some(advised) => format!(
-            "To catch at least {} of red builds, with a regular full run for the rest",
-            percent(advised.target)
+fn budget(advice: &Advice, dataset: &DatasetInfo) -> String {
+    let target = percent(LOWEST_TARGET);
+    match &advice.budget {
+        BudgetAdvice::TooFewIncidents { more } => format!(
+            "Too few incidents to advise a budget: it takes about {} to show that one catches \
+             {target} of them. Keep importing builds.",
+            counted(*more, "more incident")
         ),
-        None => "To order all tests and drop none".to_owned(),
+        BudgetAdvice::NoneHolds { largest: None } => {
+            "No budget is advised: the tests that must run take most of the time in any case."
+                .to_owned()
+        }
+        BudgetAdvice::NoneHolds {
+            largest: Some((budget, caught)),
+        } => format!(
+            "No budget is advised: none that saves time is shown to catch {target} of incidents. \
+             With {} of the time, later builds had {} caught. Keep running every test.",
+            percent(*budget),
+            percent(*caught)
+        ),
+        BudgetAdvice::Use(advised) => format!(
+            "A budget of {} catches at least {} of new failures. It was chosen on earlier builds, \
+             and in {} later ones it caught {} (random order: {}). It really took {} of the test \
+             time, about {} a run.",
+            percent(advised.budget),
+            percent(advised.target),
+            grouped(advised.builds),
+            percent(advised.caught),
+            percent(advised.caught_at_random),
+            percent(advised.time_used),
+            time(advised.time_used * advice.full_run, dataset)
+        ),
+    }
+}
+
+fn action(details: &ComparisonDetails, dataset: &DatasetInfo) -> String {
+    let purpose = match details.advice.budget {
+        BudgetAdvice::Use(_) => {
+            "The first command keeps to that budget, and needs the regular full runs that these \
+             figures rest on. The second orders all tests and drops none."
+        }
+        _ => "This command orders all tests and drops none.",
     };
     let changed = match dataset.changes_sha256 {
-        Some(_) => "--changed with today's changed files, on which these figures rest, ",
+        Some(_) => "--changed with today's changed files, ",
         None => "",
     };
+    let format = if details.runner == Format::Plain.to_string() {
+        "for your runner".to_owned()
+    } else {
+        format!("{}, for which it was planned", details.runner)
+    };
     format!(
-        "{purpose} (add --tests with today's list, {changed}--format for your runner, and any \
-         --rewrite rules that `import` had):"
+        "{purpose} Add --tests with today's list, {changed}any --rewrite rules that `import` had, \
+         and --format {format}:"
     )
 }

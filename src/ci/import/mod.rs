@@ -2,6 +2,7 @@
 
 mod build;
 mod chronology;
+mod places;
 mod repeats;
 mod reports;
 mod rows;

@@ -27,6 +27,7 @@ pub(super) fn without_ants_repeats(reports: Vec<JunitReport>) -> Vec<JunitReport
             .map(identity)
             .collect();
         for summary in &mut summaries {
+            summary.overhead = 0.0;
             summary.cases.retain(|case| !seen.contains(&identity(case)));
         }
     }

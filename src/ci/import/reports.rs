@@ -16,10 +16,16 @@ const MAX_REPORT_BYTES: u64 = 1 << 30;
 pub(super) struct JunitReport {
     pub cycle: String,
     pub path: PathBuf,
-    /// Tells a report that is imported again from another with the same rows.
-    pub fingerprint: String,
+    content_hash: [u8; 32],
     /// The latest time that it states, in seconds since 1970.
     pub timestamp: Option<f64>,
+    pub host: Option<String>,
+    /// The leg of a build matrix that it is from, or empty.
+    pub variant: String,
+    /// The seconds that it took beyond its cases.
+    pub overhead: f64,
+    /// That time is the set-up of its one class.
+    pub is_one_class: bool,
     pub cases: Vec<Case>,
 }
 
@@ -80,14 +86,25 @@ fn read_report(cycle: &str, file: &ReportFile, rules: &[Rewrite]) -> Result<Opti
     Ok(Some(JunitReport {
         cycle: cycle.to_owned(),
         path: path.clone(),
-        fingerprint: fingerprint(cycle, &content_hash),
+        content_hash,
         timestamp: report.timestamp,
+        host: report.host,
+        variant: String::new(),
+        overhead: report.overhead,
+        is_one_class: report.is_one_class,
         cases: report.cases,
     }))
 }
 
-/// Histories hold these, so the formula must never change.
-fn fingerprint(cycle: &str, content_hash: &[u8]) -> String {
-    let hash = files::sha256([content_hash, cycle.as_bytes()].concat());
-    format!("junit:{}", hex::encode(&hash[..8]))
+impl JunitReport {
+    /// Tells a report that is imported again from another with the same rows. Histories hold
+    /// these, so the formula must never change.
+    pub(super) fn fingerprint(&self, named_variant: &str) -> String {
+        let parts = [
+            &self.content_hash[..],
+            self.cycle.as_bytes(),
+            named_variant.as_bytes(),
+        ];
+        format!("junit:{}", hex::encode(&files::sha256(parts.concat())[..8]))
+    }
 }

@@ -2,35 +2,51 @@
 
 use super::reports::JunitReport;
 use super::style::Style;
+use crate::history::file::{
+    CYCLE_FIELD, DURATION_FIELD, HISTORY_FIELDS, OVERHEAD_MARK, SET_UP_MARK, SUITE_FIELD,
+    TEST_FIELD, VARIANT_FIELD, VERDICT_FIELD,
+};
 use crate::history::table::{Block, EXACT_NAME_MARK, Layout};
 
-/// A report's rows. If the history has a `report` column, the first row gets its fingerprint.
-pub(super) fn report_block(report: &JunitReport, layout: &Layout, style: &Style) -> Block {
-    let has_report_column = layout.report_column().is_some();
+/// Reports round their times to this.
+const MIN_OVERHEAD: f64 = 0.001;
+
+/// A report's rows. If the history has a `report` column, the first row gets `fingerprint` and the
+/// report's overhead.
+pub(super) fn report_block(
+    report: &JunitReport,
+    fingerprint: String,
+    layout: &Layout,
+    style: &Style,
+) -> Block {
     let mut writer = RowWriter::new(layout);
-    for (index, case) in report.cases.iter().enumerate() {
+    let mut note = fingerprint.clone();
+    if report.overhead >= MIN_OVERHEAD {
+        let mark = if report.is_one_class {
+            SET_UP_MARK
+        } else {
+            OVERHEAD_MARK
+        };
+        note += &format!("{mark}{:.3}s", report.overhead);
+    }
+    for case in &report.cases {
         let duration = case.duration.map(|seconds| style.duration(seconds));
-        let duration = duration.unwrap_or_default();
-        let mut note = String::new();
-        if index == 0 {
-            note += &report.fingerprint;
-        }
         if case.name.trim() != case.name {
             note += EXACT_NAME_MARK;
         }
-        writer.write(
-            &[
-                &report.cycle,
-                &case.name,
-                &duration,
-                style.verdict(case.verdict),
-            ],
-            &note,
-        );
+        let mut values = [""; HISTORY_FIELDS.len()];
+        values[CYCLE_FIELD] = &report.cycle;
+        values[TEST_FIELD] = &case.name;
+        values[DURATION_FIELD] = duration.as_deref().unwrap_or_default();
+        values[VERDICT_FIELD] = style.verdict(case.verdict);
+        values[SUITE_FIELD] = case.other_suite();
+        values[VARIANT_FIELD] = &report.variant;
+        writer.write(&values, &note);
+        note.clear();
     }
     Block {
         rows: writer.finish(),
-        fingerprint: has_report_column.then(|| report.fingerprint.clone()),
+        fingerprint: layout.report_column().map(|_| fingerprint),
     }
 }
 
@@ -65,11 +81,13 @@ impl RowWriter {
     /// `values` are those of the first fields. `note` goes to the `report` column.
     fn write(&mut self, values: &[&str], note: &str) {
         let cells = self.fields.iter().enumerate().map(|(column, field)| {
-            match field.and_then(|field| values.get(field)) {
-                Some(value) => value,
-                None if self.report_column == Some(column) => note,
-                None => "",
+            if self.report_column == Some(column) {
+                return note;
             }
+            field
+                .and_then(|field| values.get(field))
+                .copied()
+                .unwrap_or("")
         });
         self.writer
             .write_record(cells)

@@ -74,6 +74,11 @@ impl Style {
         }
     }
 
+    /// Whether a row can say that its test was skipped. A column of flags cannot.
+    pub(super) fn has_skips(&self) -> bool {
+        self.flags.is_none()
+    }
+
     /// A column of flags has no room for `flaky`, which counts as passed there.
     pub(super) fn verdict(&self, verdict: Verdict) -> &'static str {
         let Some(flags) = self.flags else {

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::build::Build;
 use super::chronology::{check_counter, sort_builds, sort_reports};
+use super::places::{columns_needed, name_variants};
 use super::repeats::{merge_bazels_attempts, without_ants_repeats};
 use super::reports::{JunitReport, read_build};
 use super::rows::{change_block, report_block};
@@ -29,6 +30,8 @@ pub struct ImportOptions {
     pub unit: Unit,
     /// Import the good reports even if others are bad.
     pub keep_going: bool,
+    /// The leg of a build matrix that the reports are from. By default it is inferred.
+    pub variant: Option<String>,
 }
 
 /// What an import did.
@@ -46,6 +49,8 @@ pub struct Imported {
     pub failed: usize,
     /// Those of them that were flaky.
     pub flaky: usize,
+    /// Those of them that were skipped.
+    pub skipped: usize,
     /// Rows that were added to the table of changed files.
     pub changed_paths: usize,
     /// What the user should know, such as each bad report that was left out.
@@ -55,11 +60,11 @@ pub struct Imported {
 /// Adds the reports and changes of `builds` to the CSV file `history`, which is made if need be.
 pub fn import(builds: &[Build], history: &Path, options: &ImportOptions) -> Result<Imported> {
     let mut imported = Imported::default();
-    let reports = read_reports(builds, options, &mut imported)?;
+    let mut reports = read_reports(builds, options, &mut imported)?;
 
     // The history's lock is taken first and held throughout, so parallel jobs take turns on both
     // files.
-    let mut appender = Appender::open(history, HISTORY_HEADER, &HISTORY_FIELDS)?;
+    let mut appender = open_history(history, &columns_needed(&reports))?;
     if appender.layout.heading(DURATION_FIELD).is_none() {
         let path = history.display();
         imported.warnings.push(format!(
@@ -67,9 +72,22 @@ pub fn import(builds: &[Build], history: &Path, options: &ImportOptions) -> Resu
         ));
     }
     let style = Style::of(&appender, options.unit)?;
+    if !style.has_skips() {
+        for report in &mut reports {
+            report.cases.retain(|case| case.verdict != Verdict::Skipped);
+        }
+    }
+    let named_variant = options.variant.as_deref().unwrap_or_default();
     let blocks: Vec<_> = reports
         .par_iter()
-        .map(|report| report_block(report, &appender.layout, &style))
+        .map(|report| {
+            report_block(
+                report,
+                report.fingerprint(named_variant),
+                &appender.layout,
+                &style,
+            )
+        })
         .collect();
     let are_new = appender.missing(&blocks)?;
     let mut new_reports = Vec::new();
@@ -85,12 +103,32 @@ pub fn import(builds: &[Build], history: &Path, options: &ImportOptions) -> Resu
 
     imported.changed_paths = add_changes(builds, &changes_beside(history))?;
     appender.add(&blocks, &are_new)?;
-    if imported.rows == 0 && imported.known_reports == 0 {
+    if imported.rows == imported.skipped && imported.known_reports == 0 {
         imported
             .warnings
             .push("the reports hold no test that ran".to_owned());
     }
     Ok(imported)
+}
+
+/// Opens the history, and gives it a column for each of `fields` that it lacks.
+fn open_history(path: &Path, fields: &[usize]) -> Result<Appender> {
+    let heading = |&field: &usize| HISTORY_FIELDS[field].name;
+    let header = [HISTORY_HEADER]
+        .into_iter()
+        .chain(fields.iter().map(heading))
+        .join(",");
+    loop {
+        let appender = Appender::open(path, &header, &HISTORY_FIELDS)?;
+        let lacking = fields
+            .iter()
+            .filter(|&&field| appender.layout.columns[field].is_none());
+        let headings = lacking.map(heading).collect_vec();
+        if headings.is_empty() {
+            return Ok(appender);
+        }
+        appender.add_columns(&headings, &HISTORY_FIELDS)?;
+    }
 }
 
 /// The reports of all builds, in the order in which they ran.
@@ -131,7 +169,9 @@ fn read_reports(
         let mut reports = build.reports;
         merge_bazels_attempts(&mut reports);
         sort_reports(&mut reports);
-        all.extend(without_ants_repeats(reports));
+        let mut reports = without_ants_repeats(reports);
+        name_variants(&mut reports, options.variant.as_deref());
+        all.extend(reports);
     }
     Ok(all)
 }
@@ -160,6 +200,7 @@ impl Imported {
         for case in &report.cases {
             self.failed += usize::from(case.verdict == Verdict::Fail);
             self.flaky += usize::from(case.verdict == Verdict::Flaky);
+            self.skipped += usize::from(case.verdict == Verdict::Skipped);
         }
     }
 }

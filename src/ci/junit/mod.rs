@@ -4,13 +4,17 @@
 //! |---|---|
 //! | `document` | The XML itself: its root, its depth and its errors |
 //! | `attributes` | Names and times, as writers really spell them |
-//! | `suites` | What JUnit's elements mean |
+//! | `suites` | JUnit's suites, and the cases in them |
+//! | `element` | What a `testcase` says |
+//! | `labels` | Which suite a case is in |
 //! | `trx` | What TRX's elements mean |
 //! | `case` | The result |
 
 mod attributes;
 mod case;
 mod document;
+mod element;
+mod labels;
 mod suites;
 mod trx;
 

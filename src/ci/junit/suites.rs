@@ -1,44 +1,26 @@
-//! JUnit XML: a case for each `testcase` that ran, at any depth, and for each broken suite.
+//! JUnit XML: a case for each `testcase`, at any depth, and for each broken suite.
 
-use foldhash::HashMap;
+use std::ops::Range;
 
 use super::attributes::Tag;
 use super::case::{Case, TestReport};
+use super::element::{Element, settled_times, with_reruns_merged};
+use super::labels::{Labels, is_java_class};
 use crate::history::Verdict;
-use crate::history::table::{DecimalMarks, Spelling};
+use crate::history::table::Spelling;
 
-const SKIPPED_STATUSES: [&str; 3] = ["disabled", "notrun", "skipped"];
-const FAILED_STATUSES: [&str; 6] = ["fail", "failed", "failure", "error", "errored", "broken"];
-/// pytest marks a test that ran, and failed as expected, as skipped.
-const EXPECTED_FAILURE: &str = "pytest.xfail";
-/// Node.js marks a test that ran, and that may fail without failing the run, as skipped.
-const TODO: &str = "todo";
-/// ctest marks these as skipped, but its run fails on them.
-const FAILED_SKIPS: [&str; 3] = [
-    "Unable to find executable",
-    "Required Files Missing",
-    "Missing Configuration",
-];
 /// The names that pytest gives its suite by default, and its root.
 const PYTEST_NAMES: [&str; 2] = ["pytest", "pytest tests"];
 const UNNAMED_SUITE: &str = "(unnamed suite)";
-
-/// A `testcase` element as it was written.
-#[derive(Default)]
-struct Element {
-    depth: usize,
-    name: String,
-    time: Option<(f64, Spelling)>,
-    failed: bool,
-    skipped: bool,
-    flaky: bool,
-    may_fail: bool,
-}
 
 /// A `testsuite` or `testsuites` element whose end has not come yet.
 struct Suite {
     depth: usize,
     name: String,
+    is_java_class: bool,
+    /// Its index among the labels. `None` for `testsuites`.
+    label: Option<usize>,
+    time: Option<f64>,
     /// The index that its first case has, or will have.
     first_case: usize,
     stated_tests: Option<usize>,
@@ -55,6 +37,9 @@ pub(super) struct Suites {
     /// The innermost last.
     open_cases: Vec<Element>,
     cases: Vec<Element>,
+    labels: Labels,
+    /// The cases of each outermost `testsuite` that states its time, and that time.
+    timed_suites: Vec<(Range<usize>, f64)>,
     is_from_pytest: bool,
     /// The suite of a failure that names no test.
     suite_of_nameless_failure: Option<String>,
@@ -63,7 +48,7 @@ pub(super) struct Suites {
 impl Suites {
     pub(super) fn start(&mut self, tag: &Tag) -> Result<(), String> {
         match tag.name() {
-            b"testcase" => self.open_cases.push(Element::read(tag)?),
+            b"testcase" => self.open_case(tag)?,
             b"testsuite" | b"testsuites" => self.open_suite(tag)?,
             child => {
                 if let Some(case) = self.open_cases.last_mut() {
@@ -90,14 +75,22 @@ impl Suites {
 
     pub(super) fn finish(mut self) -> TestReport {
         let durations = settled_times(&self.cases);
-        for (case, duration) in self.cases.into_iter().zip(durations) {
-            if let Some(verdict) = case.verdict() {
-                self.report.cases.push(Case {
-                    name: case.name,
-                    duration,
-                    verdict,
-                });
-            }
+        for (cases, time) in self.timed_suites {
+            let own: Option<f64> = durations
+                .get(cases)
+                .and_then(|own| own.iter().copied().sum());
+            // Cases that ran in parallel take longer than their suite.
+            self.report.overhead += own.map_or(0.0, |own| (time - own).max(0.0));
+        }
+        self.report.host = self.labels.only_host();
+        let labels = self.labels.of_each(&self.cases);
+        for ((case, duration), suite) in self.cases.into_iter().zip(durations).zip(labels) {
+            self.report.cases.push(Case {
+                verdict: case.verdict(),
+                name: case.name,
+                suite,
+                duration,
+            });
         }
         if let Some(suite) = self.suite_of_nameless_failure {
             self.report.keep_red(suite);
@@ -105,16 +98,46 @@ impl Suites {
         self.report
     }
 
+    fn open_case(&mut self, tag: &Tag) -> Result<(), String> {
+        let suite = self.open_suites.last();
+        let java_class = suite.filter(|suite| suite.is_java_class);
+        let mut case = Element::read(tag, java_class.map(|suite| suite.name.as_str()))?;
+        case.suite = suite.and_then(|suite| suite.label);
+        self.open_cases.push(case);
+        Ok(())
+    }
+
     fn open_suite(&mut self, tag: &Tag) -> Result<(), String> {
-        let [name, tests, failures, errors, timestamp] =
-            tag.values(["name", "tests", "failures", "errors", "timestamp"])?;
+        let [name, tests, failures, errors, timestamp, time, host] = tag.values([
+            "name",
+            "tests",
+            "failures",
+            "errors",
+            "timestamp",
+            "time",
+            "hostname",
+        ])?;
         self.report.note_time(timestamp.timestamp());
         self.is_from_pytest |= name.is_any_of(&PYTEST_NAMES);
         // A suite's name is seldom needed, so a bad one is no reason to refuse the report.
         let name = name.name().ok().filter(|name| !name.trim().is_empty());
+        let mut label = None;
+        if tag.name() == b"testsuite" {
+            let host = host.name().unwrap_or_default();
+            label = Some(
+                self.labels
+                    .add(self.open_label(), name.as_deref().unwrap_or(""), host),
+            );
+        }
+        let time = time
+            .seconds()
+            .filter(|&(_, spelling)| spelling != Spelling::AmbiguousComma);
         self.open_suites.push(Suite {
             depth: tag.depth,
+            is_java_class: name.as_deref().is_some_and(is_java_class),
             name: name.unwrap_or_else(|| UNNAMED_SUITE.to_owned()),
+            label,
+            time: time.map(|(seconds, _)| seconds),
             first_case: self.cases.len(),
             stated_tests: tests.count(),
             states_failures: failures.count() > Some(0) || errors.count() > Some(0),
@@ -123,12 +146,16 @@ impl Suites {
         Ok(())
     }
 
+    fn open_label(&self) -> Option<usize> {
+        self.open_suites.last()?.label
+    }
+
     /// pytest writes a nameless case when it is interrupted, and GoogleTest for a failure outside
     /// any test.
     fn close_case(&mut self, case: Element) {
         if !case.name.trim().is_empty() {
             self.cases.push(case);
-        } else if case.verdict() == Some(Verdict::Fail) {
+        } else if case.verdict() == Verdict::Fail {
             let suite = self.open_suites.last();
             let name = suite.map_or(UNNAMED_SUITE, |suite| &suite.name);
             self.suite_of_nameless_failure = Some(name.to_owned());
@@ -143,95 +170,16 @@ impl Suites {
         }
         let explains_nothing = count == 0 && self.suite_of_nameless_failure.is_none();
         if suite.is_broken || (suite.states_failures && explains_nothing) {
-            self.cases.push(Element {
-                name: suite.name,
-                failed: true,
-                ..Element::default()
-            });
+            self.cases.push(Element::of_broken_suite(suite.name));
+        }
+        if let Some(time) = suite.time
+            && count > 0
+            && suite.label.is_some()
+            && self.open_label().is_none()
+        {
+            self.report.is_one_class = suite.is_java_class && self.timed_suites.is_empty();
+            self.timed_suites
+                .push((suite.first_case..self.cases.len(), time));
         }
     }
-}
-
-impl Element {
-    fn read(tag: &Tag) -> Result<Self, String> {
-        let [name, class, time, status] = tag.values(["name", "classname", "time", "status"])?;
-        let mut name = name.name()?;
-        let class = class.name()?;
-        if !class.is_empty() {
-            name = format!("{class}::{name}");
-        }
-        Ok(Self {
-            depth: tag.depth,
-            name,
-            time: time.seconds(),
-            failed: status.is_any_of(&FAILED_STATUSES),
-            skipped: status.is_any_of(&SKIPPED_STATUSES),
-            ..Self::default()
-        })
-    }
-
-    fn add_child(&mut self, child: &Tag) -> Result<(), String> {
-        match child.name() {
-            b"failure" | b"error" => self.failed = true,
-            b"flakyFailure" | b"flakyError" => self.flaky = true,
-            b"skipped" => {
-                let [kind, message] = child.values(["type", "message"])?;
-                self.skipped |= !kind.is_any_of(&[EXPECTED_FAILURE, TODO]);
-                self.may_fail |= kind.is_any_of(&[TODO]);
-                self.failed |= message.is_any_of(&FAILED_SKIPS);
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// `None` if it did not run.
-    fn verdict(&self) -> Option<Verdict> {
-        if self.failed && !self.may_fail {
-            Some(Verdict::Fail)
-        } else if self.skipped {
-            None
-        } else if self.flaky {
-            Some(Verdict::Flaky)
-        } else {
-            Some(Verdict::Pass)
-        }
-    }
-}
-
-/// pytest-rerunfailures writes each failed attempt but the last as a case with nothing in it, and
-/// leaves it out of the suite's count. One case remains, which is flaky if it passed in the end.
-fn with_reruns_merged(attempts: Vec<Element>) -> Vec<Element> {
-    let mut merged: Vec<Element> = Vec::new();
-    let mut latest: HashMap<String, usize> = HashMap::default();
-    for mut attempt in attempts {
-        match latest.get(&attempt.name) {
-            Some(&earlier) if !merged[earlier].failed && !merged[earlier].skipped => {
-                attempt.flaky = true;
-                merged[earlier] = attempt;
-            }
-            _ => {
-                latest.insert(attempt.name.clone(), merged.len());
-                merged.push(attempt);
-            }
-        }
-    }
-    merged
-}
-
-/// Each case's time, where the other times settle what `1,024` means.
-fn settled_times(cases: &[Element]) -> Vec<Option<f64>> {
-    let mut marks = DecimalMarks::default();
-    let mut times = Vec::with_capacity(cases.len());
-    for case in cases {
-        let (time, spelling) = case.time.unwrap_or((f64::NAN, Spelling::NoMark));
-        marks.push(spelling, 0, String::new);
-        times.push(time);
-    }
-    let is_settled = marks.settle(&mut times, None).is_ok();
-    let known = cases.iter().zip(times).map(|(case, time)| {
-        let (_, spelling) = case.time?;
-        (is_settled || spelling != Spelling::AmbiguousComma).then_some(time)
-    });
-    known.collect()
 }

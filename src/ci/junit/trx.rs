@@ -1,5 +1,7 @@
 //! TRX, which `dotnet test` writes: a case for each `UnitTestResult`.
 
+use std::sync::Arc;
+
 use super::attributes::Tag;
 use super::case::{Case, TestReport};
 use crate::history::Verdict;
@@ -56,7 +58,7 @@ impl Trx {
         } else if outcome.is_any_of(&PASSED) {
             Verdict::Pass
         } else {
-            return Ok(());
+            Verdict::Skipped
         };
         let name = name.name()?;
         if name.trim().is_empty() {
@@ -64,6 +66,7 @@ impl Trx {
         }
         self.report.cases.push(Case {
             name,
+            suite: Arc::default(),
             duration: duration.seconds().map(|(seconds, _)| seconds),
             verdict,
         });

@@ -34,8 +34,14 @@ impl FromStr for Always {
     }
 }
 
+impl std::fmt::Display for Always {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
 impl Always {
-    pub(super) fn matches(&self, name: &str) -> bool {
+    pub(in crate::ci) fn matches(&self, name: &str) -> bool {
         name.contains(&self.text)
             || self
                 .expressions

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::ci::rewrite::{Rewrite, rewritten};
 use crate::ci::runners::{ListedTest, pytest_report_name};
-use crate::history::History;
+use crate::history::{History, plain_spelling};
 use crate::text::excerpt;
 
 /// The names that a diagnosis looks at.
@@ -36,6 +36,23 @@ pub(super) fn history_name(test: &mut ListedTest, history: &History, rules: &[Re
     // A history that is not from JUnit reports may hold the runner's own ids.
     let by_id = rewritten(rules, test.id.clone());
     if is_known(&by_id) { by_id } else { by_name }
+}
+
+/// Gives each unknown name the history's spelling, where they differ only in their Unicode form.
+pub(super) fn match_spellings(names: &mut [String], history: &History) {
+    let unusual = history.sorted_names().filter(|name| !name.is_ascii());
+    let by_spelling: HashMap<_, &str> = unusual.map(|name| (plain_spelling(name), name)).collect();
+    for name in names {
+        let may_differ = !by_spelling.is_empty() || !name.is_ascii();
+        if may_differ && history.test_named(name).is_none() {
+            let plain = plain_spelling(name);
+            *name = by_spelling
+                .get(&plain)
+                .copied()
+                .unwrap_or(&plain)
+                .to_owned();
+        }
+    }
 }
 
 /// Gives each unknown name its class, where the history has that name in just one class.

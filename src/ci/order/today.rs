@@ -1,18 +1,21 @@
 //! From a history and today's list to today's plan.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use itertools::Itertools;
 
 use super::always::Always;
-use super::matching::{add_classes, diagnosis, history_name};
+use super::listing::Listing;
+use super::matching::{add_classes, diagnosis, history_name, match_spellings};
+use super::ordered::Ordered;
+use super::warnings;
 use crate::agents::{AgentSpec, Registry};
+use crate::ci::planning::{Kept, RunAllIf, Suite, as_runner_sees_it};
 use crate::ci::rewrite::Rewrite;
-use crate::ci::runners::{ListedTest, RankedTest, Runner};
+use crate::ci::runners::{ListedTest, Need, Runner};
 use crate::error::{Error, Result};
 use crate::history::{Change, History};
-use crate::replay::{Budget, Constraints, Plan, Prioritizer, Settings, catch_up};
+use crate::replay::{Budget, Constraints, Follower, Prioritizer, Settings};
 use crate::text::{counted, excerpt, grouped};
 
 /// If the history knows a smaller share of today's names, the names are at fault. The tests are
@@ -25,7 +28,7 @@ pub struct Order<'a> {
     pub agent: AgentSpec,
     /// The budget, `repeats` and `flaky` count. [`Budget::ALL`] drops no test.
     pub settings: Settings,
-    /// Breaks ties.
+    /// For an agent that draws random numbers.
     pub seed: u32,
     /// The runner whose list they are.
     pub runner: &'a dyn Runner,
@@ -33,58 +36,25 @@ pub struct Order<'a> {
     pub change: Option<Change>,
     /// Tests that are never dropped.
     pub always: Vec<Always>,
+    /// The changes after which no test is dropped.
+    pub run_all_if: RunAllIf,
+    /// What today's tests need to have run before them.
+    pub needs: Vec<Need>,
     /// The rules that the history was imported with.
     pub rules: Vec<Rewrite>,
 }
 
-/// Today's tests, ordered.
-#[derive(Debug, Clone, Default)]
-pub struct Ordered {
-    /// Those to run, in their order.
-    pub selected: Vec<RankedTest>,
-    /// Those that do not fit the budget, the best first.
-    pub rest: Vec<RankedTest>,
-    /// How the names matched the history, in a sentence. `None` if it could not be used.
-    pub matching: Option<String>,
-    /// What the user should know.
-    pub warnings: Vec<String>,
-}
-
-impl Ordered {
-    /// Every test, in the list's own order.
-    fn unranked(tests: Vec<ListedTest>, reason: &str, warning: String) -> Self {
-        let selected = tests.into_iter().map(|test| RankedTest {
-            test,
-            probability: None,
-            duration: None,
-            reason: reason.to_owned(),
-        });
-        Self {
-            selected: selected.collect(),
-            warnings: vec![warning],
-            ..Self::default()
-        }
-    }
-}
-
-/// Today's tests that the history knows by one name, such as the seeds of one test. It is one
-/// candidate.
-struct Namesakes {
-    name: String,
-    tests: Vec<ListedTest>,
-}
-
 impl Order<'_> {
-    /// Orders `tests`. `history` may be empty.
+    /// Orders `tests`, or with `None` every test of the history. `history` may be empty.
     pub fn of(
         &self,
-        mut tests: Vec<ListedTest>,
-        mut history: History,
+        tests: impl Into<Option<Vec<ListedTest>>>,
+        history: History,
         registry: &Registry,
     ) -> Result<Ordered> {
-        let mut prioritizer = registry
-            .factory(&self.agent, None, Path::new(""))?
-            .prioritizer(self.seed);
+        let factory = registry.factory(&self.agent, None, Path::new(""))?;
+        let list = |names: &[&str]| tests.into().map_or_else(|| self.runner.tests_of(names), Ok);
+        let (mut tests, history) = as_runner_sees_it(self.runner, history, self.settings, list)?;
         if history.cycles().is_empty() {
             let warning = "no history yet, so every test is kept, in the list's own order";
             return Ok(Ordered::unranked(
@@ -93,11 +63,11 @@ impl Order<'_> {
                 warning.to_owned(),
             ));
         }
-        self.runner.fold_into_units(&mut tests, &mut history);
         let mut names = tests
             .iter_mut()
             .map(|test| history_name(test, &history, &self.rules))
             .collect_vec();
+        match_spellings(&mut names, &history);
         add_classes(&mut names, &history);
         let known_names = names
             .iter()
@@ -118,160 +88,98 @@ impl Order<'_> {
                 warning,
             ));
         }
-        let is_timed = history.has_durations();
-        if !is_timed && !self.settings.budget.is_share() {
+        if !history.has_durations() && !self.settings.budget.is_share() {
             return Err(Error::usage(
                 "the history has no durations, so the budget must be a share, such as 50%",
             ));
         }
 
-        let mut warnings = self.history_warnings(&history);
-        catch_up(&mut prioritizer, &history, self.settings)?;
-        let today = by_name(names, tests);
-        let plan = self.plan(&mut prioritizer, &today, &mut warnings)?;
-
-        let ranked = |candidates: &[usize]| {
-            let mut ranked = Vec::new();
-            for &candidate in candidates {
-                let tests = &today[candidate].tests;
-                let duration = plan.candidates.tests[candidate].duration / tests.len() as f64;
-                let reason = prioritizer.explain(&plan, candidate);
-                ranked.extend(tests.iter().map(|test| {
-                    RankedTest {
-                        test: test.clone(),
-                        probability: plan
-                            .ranking
-                            .probabilities
-                            .as_ref()
-                            .map(|all| all[candidate]),
-                        duration: is_timed.then_some(duration),
-                        reason: reason.clone(),
-                    }
-                }));
-            }
-            ranked
-        };
         let unlisted = history.names().len() - known_names.into_iter().unique().count();
+        let listing = Listing::new(names, tests);
         Ok(Ordered {
-            selected: ranked(&plan.schedule.selected),
-            rest: ranked(&plan.schedule.left_out()),
             matching: Some(format!(
                 "{matched}; {} of its tests are not listed.",
                 grouped(unlisted)
             )),
+            ..self.plan(factory.prioritizer(self.seed), &listing, &history)?
+        })
+    }
+
+    fn plan(
+        &self,
+        mut prioritizer: Prioritizer,
+        listing: &Listing,
+        history: &History,
+    ) -> Result<Ordered> {
+        let change = self.change.clone().unwrap_or_default();
+        let mut budget = self.settings.budget;
+        let mut warnings = warnings::about_history(history, budget, self.change.is_some());
+        let mut runs_all_for = None;
+        if budget != Budget::ALL
+            && let Some(path) = self.run_all_if.find(&change)
+        {
+            runs_all_for = Some(path.to_owned());
+            budget = Budget::ALL;
+        }
+
+        // The prioritizer will number the new tests after the history's, in this order.
+        let new_names = listing
+            .names()
+            .filter(|name| history.test_named(name).is_none());
+        let names = history.names().iter().map(String::as_str).chain(new_names);
+        let suite = Suite::new(&names.collect_vec(), self.runner, !change.is_empty());
+        let mut follower = Follower::new(history, self.settings).with_groups(&suite.groups);
+        follower.finish(&mut prioritizer)?;
+
+        let mut candidates = listing.candidates(&mut prioritizer, &self.rules);
+        let mut kept = suite.kept(&candidates, &change);
+        self.keep_always(listing, &mut kept, &mut warnings);
+        let constraints = Constraints {
+            budget,
+            dependencies: listing.dependencies(&self.needs),
+            ..suite.constraints(&mut candidates, listing.runner_order(), &kept, &prioritizer)
+        };
+        let plan = prioritizer.plan(candidates, change, &constraints)?;
+        let is_timed = history.has_durations();
+        if budget != Budget::ALL {
+            warnings.extend(warnings::about_budget(
+                &plan,
+                &prioritizer.view(&plan),
+                &kept,
+                is_timed,
+            ));
+        }
+
+        let ranked =
+            |order: &[usize]| listing.ranked(order, &plan, &constraints, &prioritizer, is_timed);
+        Ok(Ordered {
+            selected: ranked(&plan.schedule.selected),
+            rest: ranked(&plan.later_run(&constraints)),
+            count: listing.test_count(),
+            time: is_timed.then_some(plan.schedule.time),
+            runs_all_for,
+            matching: None,
             warnings,
         })
     }
 
-    /// What the history lacks for this call to do what its user expects.
-    fn history_warnings(&self, history: &History) -> Vec<String> {
-        let mut warnings = Vec::new();
-        if self.settings.budget != Budget::ALL && !history.has_durations() {
-            warnings.push(
-                "the history has no durations, so the budget is a share of the tests; if a column \
-                 holds them, name it with --column duration=HEADING",
-            );
-        }
-        if self.change.is_some() && !history.has_changes() {
-            warnings.push(
-                "the history has no changed files, so today's count only by their names; give \
-                 `import` --changed too",
-            );
-        }
-        if self.change.is_none() && history.has_changes() {
-            warnings.push(
-                "the history has changed files, but today's are not given; without --changed, \
-                 fewer failures are caught than `compare` shows",
-            );
-        }
-        warnings.into_iter().map(str::to_owned).collect()
-    }
-
-    /// The plan's candidates are those of `today`, in the same order.
-    fn plan(
+    fn keep_always(
         &self,
-        prioritizer: &mut Prioritizer,
-        today: &[Namesakes],
+        listing: &Listing,
+        kept: &mut [Option<Kept>],
         warnings: &mut Vec<String>,
-    ) -> Result<Plan> {
-        let mut candidates =
-            prioritizer.candidates(today.iter().map(|namesakes| namesakes.name.as_str()));
-        for (candidate, namesakes) in candidates.tests.iter_mut().zip(today) {
-            candidate.duration *= namesakes.tests.len() as f64;
-        }
-        let constraints = Constraints {
-            required: self.required(today, warnings),
-            // Runners take an empty selection for all tests, or for success.
-            at_least_one: true,
-            ..Constraints::within(self.settings.budget)
-        };
-        let plan = prioritizer.plan(
-            candidates,
-            self.change.clone().unwrap_or_default(),
-            &constraints,
-        )?;
-        warnings.extend(budget_warnings(&plan, today, &constraints));
-        Ok(plan)
-    }
-
-    /// The candidates that `always` keeps.
-    fn required(&self, today: &[Namesakes], warnings: &mut Vec<String>) -> Vec<usize> {
-        let mut required = Vec::new();
+    ) {
         for pattern in &self.always {
-            let count_before = required.len();
-            required.extend(today.iter().positions(|namesakes| {
-                let spellings = namesakes
-                    .tests
-                    .iter()
-                    .flat_map(|test| [&test.id, &test.name]);
-                spellings
-                    .chain([&namesakes.name])
-                    .any(|name| pattern.matches(name))
-            }));
-            if required.len() == count_before {
+            let matching = listing.positions(|spelling| pattern.matches(spelling));
+            if matching.is_empty() {
                 warnings.push(format!(
                     "--always `{}` matches no test",
                     excerpt(&pattern.text)
                 ));
             }
+            for candidate in matching {
+                kept[candidate].get_or_insert(Kept::Always);
+            }
         }
-        required
     }
-}
-
-/// Sorted by name, as a prioritizer sorts its candidates.
-fn by_name(names: Vec<String>, tests: Vec<ListedTest>) -> Vec<Namesakes> {
-    let mut by_name: BTreeMap<String, Vec<ListedTest>> = BTreeMap::new();
-    for (name, test) in names.into_iter().zip(tests) {
-        by_name.entry(name).or_default().push(test);
-    }
-    by_name
-        .into_iter()
-        .map(|(name, tests)| Namesakes { name, tests })
-        .collect()
-}
-
-/// Where the plan exceeds the budget, and which tests the budget can never hold.
-fn budget_warnings(plan: &Plan, today: &[Namesakes], constraints: &Constraints) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if plan.schedule.time > plan.budget {
-        let warning = if constraints.required.is_empty() {
-            "no test fits the budget; the best one is kept, since runners take an empty list for \
-             all tests or for success"
-        } else {
-            "the --always tests alone take longer than the budget"
-        };
-        warnings.push(warning.to_owned());
-    }
-    let mut too_long = plan.schedule.left_out();
-    too_long.retain(|&candidate| plan.candidates.tests[candidate].duration > plan.budget);
-    if let Some(&example) = too_long.first() {
-        warnings.push(format!(
-            "this budget can never hold {}, such as `{}`; \
-             --always keeps a test whatever its length",
-            counted(too_long.len(), "test"),
-            excerpt(&today[example].name)
-        ));
-    }
-    warnings
 }

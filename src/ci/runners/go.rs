@@ -1,17 +1,16 @@
-//! `go test`: a command for each package. It selects top-level tests, and does not order them.
+//! `go test`: as few commands as can be, since each runs its packages in parallel. It selects
+//! top-level tests, and does not order them.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 
-use super::fold::{Parts, fold_into_listed};
-use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use super::runner::{ListError, ListedTest, RankedTest, Runner, Units, Written, bare_names};
 use crate::error::Result;
-use crate::history::History;
 use crate::text::lines;
 
-/// Keeps an expression below the limit that systems put on one argument.
-const MAX_TESTS_A_COMMAND: usize = 500;
+/// Keeps a command below Linux's limit of 128 KiB for one argument.
+const MAX_COMMAND_BYTES: usize = 100_000;
 const MAX_NAMES_A_LINE: usize = 10;
 const TEST_PREFIXES: [&str; 3] = ["Test", "Example", "Fuzz"];
 
@@ -45,31 +44,104 @@ impl Runner for Go {
         Ok(without_subtests(&tests))
     }
 
-    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
         Ok(without_subtests(
-            &history.sorted_names().map(ListedTest::plain).collect_vec(),
+            &bare_names(names).map(ListedTest::plain).collect_vec(),
         ))
     }
 
     /// Go leaves parallel subtests out of their parent's time.
-    fn fold_into_units(&self, tests: &mut Vec<ListedTest>, history: &mut History) {
-        fold_into_listed(history, tests, listed_parent, Parts::Nested);
+    fn units<'a>(&self, tests: &mut Vec<ListedTest>, names: Vec<&'a str>) -> Units<'a> {
+        let listed: HashSet<&str> = tests.iter().map(|test| test.name.as_str()).collect();
+        let units = names.into_iter().map(|name| {
+            let parent = without_subtest(name);
+            if listed.contains(parent) {
+                parent
+            } else {
+                name
+            }
+        });
+        Units::Nested(units.collect())
+    }
+
+    fn takes_order(&self) -> bool {
+        false
     }
 
     /// The package of the best test comes first.
-    fn write(&self, tests: &[RankedTest]) -> Written {
-        let mut packages: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
-        for ranked in tests {
-            let TopLevelTest { package, name } = top_level(&ranked.test);
-            packages.entry(package).or_default().insert(name);
-        }
-        let mut commands = Vec::new();
-        for (package, names) in packages {
-            for names in names.into_iter().collect_vec().chunks(MAX_TESTS_A_COMMAND) {
-                commands.push(command(package, names));
+    fn write(&self, tests: &[RankedTest], others: &[RankedTest]) -> Written {
+        let left_out: HashMap<&str, IndexSet<&str>> = by_package(others).into_iter().collect();
+        let none = IndexSet::new();
+        let mut commands: Vec<Command> = Vec::new();
+        for (package, names) in by_package(tests) {
+            let left_out = left_out.get(package).unwrap_or(&none);
+            let names = names.into_iter().collect_vec();
+            let longest = names.iter().map(|name| name.len()).max().unwrap_or(0);
+            for names in names.chunks((MAX_COMMAND_BYTES / (longest + 1)).max(1)) {
+                let open = commands
+                    .iter()
+                    .position(|command| command.has_room(package, names, left_out));
+                let index = open.unwrap_or_else(|| {
+                    commands.push(Command::default());
+                    commands.len() - 1
+                });
+                commands[index].add(package, names, left_out);
             }
         }
-        Written::from_lines(commands)
+        Written::from_lines(commands.iter().map(Command::text))
+    }
+}
+
+fn by_package(tests: &[RankedTest]) -> IndexMap<&str, IndexSet<&str>> {
+    let mut packages: IndexMap<&str, IndexSet<&str>> = IndexMap::new();
+    for ranked in tests {
+        let parent = without_subtest(&ranked.test.name);
+        let (package, name) = parent.split_once("::").unwrap_or(("./...", parent));
+        packages.entry(package).or_default().insert(name);
+    }
+    packages
+}
+
+/// One `go test`. Its expression applies to all its packages.
+#[derive(Default)]
+struct Command<'a> {
+    packages: IndexSet<&'a str>,
+    names: IndexSet<&'a str>,
+    /// The names that must not run in one of its packages.
+    left_out: HashSet<&'a str>,
+    bytes: usize,
+}
+
+impl<'a> Command<'a> {
+    fn has_room(&self, package: &str, names: &[&str], left_out: &IndexSet<&str>) -> bool {
+        !self.packages.contains(package)
+            && self.bytes + self.further_bytes(package, names) <= MAX_COMMAND_BYTES
+            && !names.iter().any(|name| self.left_out.contains(name))
+            && !left_out.iter().any(|name| self.names.contains(name))
+    }
+
+    fn further_bytes(&self, package: &str, names: &[&str]) -> usize {
+        let new_names = names.iter().filter(|name| !self.names.contains(*name));
+        new_names.chain([&package]).map(|word| word.len() + 1).sum()
+    }
+
+    fn add(&mut self, package: &'a str, names: &[&'a str], left_out: &IndexSet<&'a str>) {
+        self.bytes += self.further_bytes(package, names);
+        self.packages.insert(package);
+        self.names.extend(names);
+        self.left_out.extend(left_out);
+    }
+
+    fn text(&self) -> String {
+        let packages = self
+            .packages
+            .iter()
+            .map(|package| argument(package))
+            .join(" ");
+        let alternatives = self.names.iter().map(|name| regex::escape(name)).join("|");
+        // The expression stands in single quotes, so it spells its own by their code.
+        let alternatives = alternatives.replace('\'', r"\x27");
+        format!("go test {packages} -run '^({alternatives})$'")
     }
 }
 
@@ -93,60 +165,30 @@ fn names_at_end_of(line: &str) -> impl Iterator<Item = &str> {
         .map(|(start, _)| &word[start..])
 }
 
-/// The listed test that `name` is a subtest of, or else `name`.
-fn listed_parent<'a>(name: &'a str, listed: &HashSet<&str>) -> &'a str {
+/// `package::Test` for `package::Test/subtest`.
+fn without_subtest(name: &str) -> &str {
     let path_start = name.find("::").unwrap_or(0);
     match name[path_start..].find('/') {
-        Some(length) if listed.contains(&name[..path_start + length]) => {
-            &name[..path_start + length]
-        }
-        _ => name,
+        Some(length) => &name[..path_start + length],
+        None => name,
     }
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct TopLevelTest<'a> {
-    package: &'a str,
-    name: &'a str,
-}
-
-/// The test itself, or the one that it is a subtest of.
-fn top_level(test: &ListedTest) -> TopLevelTest<'_> {
-    let (package, path) = test.name.split_once("::").unwrap_or(("./...", &test.name));
-    TopLevelTest {
-        package,
-        name: path.split('/').next().unwrap_or(path),
-    }
-}
-
-fn is_subtest(test: &ListedTest) -> bool {
-    test.name
-        .rsplit("::")
-        .next()
-        .is_some_and(|path| path.contains('/'))
 }
 
 /// A test's verdict includes its subtests', so where it is listed it stands for them.
 fn without_subtests(tests: &[ListedTest]) -> Vec<ListedTest> {
-    let parents: HashSet<_> = tests
-        .iter()
-        .filter(|test| !is_subtest(test))
-        .map(top_level)
-        .collect();
-    let kept = tests
-        .iter()
-        .filter(|test| !is_subtest(test) || !parents.contains(&top_level(test)));
+    let names: HashSet<&str> = tests.iter().map(|test| test.name.as_str()).collect();
+    let kept = tests.iter().filter(|test| {
+        let parent = without_subtest(&test.name);
+        parent == test.name || !names.contains(parent)
+    });
     kept.cloned().collect()
 }
 
-fn command(package: &str, names: &[&str]) -> String {
+fn argument(package: &str) -> String {
     let mut package = package.replace('\0', "");
     if package.starts_with('-') {
         package.insert_str(0, "./");
     }
-    let package = shlex::try_quote(&package).expect("only a NUL cannot be quoted");
-    let alternatives = names.iter().map(|name| regex::escape(name)).join("|");
-    // The expression stands in single quotes, so it spells its own by their code.
-    let alternatives = alternatives.replace('\'', r"\x27");
-    format!("go test {package} -run '^({alternatives})$'")
+    let quoted = shlex::try_quote(&package).expect("only a NUL cannot be quoted");
+    quoted.into_owned()
 }

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::plain::Plain;
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::error::Result;
 
 pub(super) struct Json;
 
@@ -21,8 +22,12 @@ impl Runner for Json {
         Plain.parse_list(text)
     }
 
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
+        Plain.tests_of(names)
+    }
+
     /// An array with a test on each line.
-    fn write(&self, tests: &[RankedTest]) -> Written {
+    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
         let mut lines = tests.iter().map(|ranked| {
             let test = JsonTest {
                 test: &ranked.test.id,

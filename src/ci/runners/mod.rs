@@ -3,7 +3,6 @@
 //! To add one, implement [`Runner`] in a file of its own, and give it a word in [`Format`].
 
 mod ctest;
-mod fold;
 mod format;
 mod go;
 mod json;
@@ -16,4 +15,4 @@ mod surefire;
 pub use ctest::costs as ctest_costs;
 pub use format::Format;
 pub(super) use pytest::report_name as pytest_report_name;
-pub use runner::{ListError, ListedTest, RankedTest, Runner, Written, read_list};
+pub use runner::{ListError, ListedTest, Need, RankedTest, Runner, Units, Written, read_list};

@@ -25,7 +25,7 @@ impl Runner for Nextest {
         }
     }
 
-    fn write(&self, tests: &[RankedTest]) -> Written {
+    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
         // Every name is escaped to plain ASCII, so a literal string holds any filter.
         // In a tool's file, nextest heeds a default filter only in an override for a platform.
         // `cfg(all())` is every platform.

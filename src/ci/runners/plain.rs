@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use crate::error::Result;
 use crate::text::padded_lines;
 
 pub(super) struct Plain;
@@ -20,7 +21,11 @@ impl Runner for Plain {
         Ok(tests.collect())
     }
 
-    fn write(&self, tests: &[RankedTest]) -> Written {
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
+        Ok(names.iter().map(|name| ListedTest::plain(name)).collect())
+    }
+
+    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
         Written::from_lines(tests.iter().map(|ranked| &ranked.test.id))
     }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use regex::Regex;
 
 use crate::error::{Error, Result};
-use crate::history::History;
+use crate::history::without_suite;
 use crate::text::excerpt;
 
 /// A test runner, as `order` sees it.
@@ -15,17 +15,64 @@ pub trait Runner: Sync {
     /// Today's tests, from the runner's own listing of them.
     fn parse_list(&self, text: &str) -> Result<Vec<ListedTest>, ListError>;
 
-    /// Every test of the history, for when there is no list.
-    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
-        Ok(history.sorted_names().map(ListedTest::plain).collect())
+    /// What the tests of that listing need to have run before them, or why that is not known.
+    fn needs(&self, _list: &str) -> Result<Vec<Need>, String> {
+        Ok(Vec::new())
     }
 
-    /// Where the runner cannot select single cases, makes one test of each unit that it can
-    /// select: in today's list, and in the history's rows.
-    fn fold_into_units(&self, _tests: &mut Vec<ListedTest>, _history: &mut History) {}
+    /// Every test of the history, for when there is no list.
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
+        Ok(bare_names(names).map(ListedTest::plain).collect())
+    }
 
-    /// `tests` in the form in which the runner takes a selection and its order.
-    fn write(&self, tests: &[RankedTest]) -> Written;
+    /// Stands in for the lists of past builds. If it is empty, each test is selected by itself.
+    fn usual_list(&self, names: &[&str]) -> Vec<ListedTest> {
+        self.tests_of(names).unwrap_or_default()
+    }
+
+    /// Where the runner cannot select single cases, gives the unit that it can select for each of
+    /// the history's `names`, and leaves one of today's `tests` for each unit.
+    fn units<'a>(&self, _tests: &mut Vec<ListedTest>, names: Vec<&'a str>) -> Units<'a> {
+        Units::Separate(names)
+    }
+
+    /// The tests that share a set-up with the test of this name, such as its module.
+    fn group_of<'a>(&self, _name: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// Whether it runs tests in the order that it is given. Otherwise it takes only a selection.
+    fn takes_order(&self) -> bool {
+        true
+    }
+
+    /// `tests` in the form in which the runner takes a selection and its order. `others` are not
+    /// to run.
+    fn write(&self, tests: &[RankedTest], others: &[RankedTest]) -> Written;
+}
+
+/// The names as a runner knows them, each once.
+pub(super) fn bare_names<'a>(names: &[&'a str]) -> impl Iterator<Item = &'a str> {
+    names.iter().map(|name| without_suite(name)).unique()
+}
+
+/// For each name of a history, the unit that is selected to run it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Units<'a> {
+    /// A unit's tests stand side by side, and their times add up.
+    Separate(Vec<&'a str>),
+    /// They are subtests, named `unit/part`. The unit's own row has their verdict, but its time may
+    /// leave theirs out.
+    Nested(Vec<&'a str>),
+}
+
+/// A test that cannot run without another. Both are named by their ids.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Need {
+    /// The test.
+    pub test: String,
+    /// What it needs.
+    pub prerequisite: String,
 }
 
 /// One of today's tests.

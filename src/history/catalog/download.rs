@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use ureq::tls::{Certificate, RootCerts};
+
 use super::entry::CatalogEntry;
 use crate::error::{Cause, Error, Result};
 use crate::files;
@@ -44,6 +46,7 @@ fn client() -> ureq::Agent {
     )]
     let tls = ureq::tls::TlsConfig::builder()
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .root_certs(root_certificates())
         .build();
     ureq::Agent::config_builder()
         .tls_config(tls)
@@ -53,6 +56,18 @@ fn client() -> ureq::Agent {
         .timeout_per_write(Some(TIMEOUT))
         .build()
         .new_agent()
+}
+
+/// The system's, which a company's proxy is among. A bare container has none, and gets Mozilla's.
+fn root_certificates() -> RootCerts {
+    let found = rustls_native_certs::load_native_certs().certs;
+    if found.is_empty() {
+        return RootCerts::WebPki;
+    }
+    found
+        .iter()
+        .map(|der| Certificate::from_der(der).to_owned())
+        .into()
 }
 
 fn download_from(

@@ -6,7 +6,7 @@ use crate::history::model::Unit;
 use crate::history::table::{Field, Layout};
 
 /// The columns of a history. Its features follow them.
-pub(crate) const HISTORY_FIELDS: [Field; 10] = [
+pub(crate) const HISTORY_FIELDS: [Field; 14] = [
     Field::CYCLE,
     Field::required("test", &["test", "name", "testname", "testcase"]),
     Field::optional("duration", &DURATION_HEADINGS),
@@ -14,6 +14,10 @@ pub(crate) const HISTORY_FIELDS: [Field; 10] = [
     Field::optional("started", &["started", "lastrun"]),
     Field::optional("earlier", &["lastresults"]),
     Field::optional("class", &["classname", "testclass"]),
+    Field::optional("suite", &["suite"]),
+    Field::optional("variant", &["variant"]),
+    Field::optional("report", &["report"]),
+    Field::optional("date", &DATE_HEADINGS),
     // These count only beside a verdict that is a count of failures.
     Field::optional("errors", &["errors", "errorcount"]),
     Field::optional("skipped", &["skipped", "skipcount"]),
@@ -26,9 +30,18 @@ pub(crate) const VERDICT_FIELD: usize = 3;
 pub(super) const STARTED_FIELD: usize = 4;
 pub(super) const EARLIER_FIELD: usize = 5;
 pub(super) const CLASS_FIELD: usize = 6;
-pub(super) const ERRORS_FIELD: usize = 7;
-pub(super) const SKIPPED_FIELD: usize = 8;
-pub(super) const COUNT_FIELD: usize = 9;
+pub(crate) const SUITE_FIELD: usize = 7;
+pub(crate) const VARIANT_FIELD: usize = 8;
+pub(super) const REPORT_FIELD: usize = 9;
+pub(super) const DATE_FIELD: usize = 10;
+pub(super) const ERRORS_FIELD: usize = 11;
+pub(super) const SKIPPED_FIELD: usize = 12;
+pub(super) const COUNT_FIELD: usize = 13;
+
+/// In the `report` column, it precedes the seconds that a report took beyond its rows' durations.
+pub(crate) const OVERHEAD_MARK: &str = " overhead=";
+/// The same where they are the set-up of this row's class, and are added to its duration.
+pub(crate) const SET_UP_MARK: &str = " setup=";
 
 const DURATION_HEADINGS: [&str; 14] = [
     "duration",
@@ -45,6 +58,16 @@ const DURATION_HEADINGS: [&str; 14] = [
     "durationsecs",
     "durationminutes",
     "durationinminutes",
+];
+const DATE_HEADINGS: [&str; 8] = [
+    "timestamp",
+    "startedat",
+    "starttime",
+    "createdat",
+    "finishedat",
+    "datetime",
+    "builddate",
+    "date",
 ];
 const VERDICT_HEADINGS: [&str; 8] = [
     "verdict", "status", "result", "outcome", "failed", "failures", "passed", "success",

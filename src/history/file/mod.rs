@@ -2,6 +2,7 @@
 
 mod cache;
 mod changes;
+mod chronology;
 mod fields;
 mod names;
 mod parse;
@@ -10,7 +11,8 @@ mod verdicts;
 
 pub(crate) use changes::{CHANGE_FIELDS, CycleFinder, normalise_path};
 pub(crate) use fields::{
-    CYCLE_FIELD, DURATION_FIELD, HISTORY_FIELDS, TEST_FIELD, VERDICT_FIELD, unit_in_heading,
+    CYCLE_FIELD, DURATION_FIELD, HISTORY_FIELDS, OVERHEAD_MARK, SET_UP_MARK, SUITE_FIELD,
+    TEST_FIELD, VARIANT_FIELD, VERDICT_FIELD, unit_in_heading,
 };
 pub(crate) use names::{changes_beside, dataset_name};
 pub use source::Source;

@@ -5,13 +5,15 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::chronology::Chronology;
 use super::fields::{
     CLASS_FIELD, COUNT_FIELD, CYCLE_FIELD, DURATION_FIELD, EARLIER_FIELD, ERRORS_FIELD,
-    HISTORY_FIELDS, STARTED_FIELD, TEST_FIELD, VERDICT_FIELD, unit_in_heading,
+    HISTORY_FIELDS, OVERHEAD_MARK, REPORT_FIELD, SET_UP_MARK, STARTED_FIELD, SUITE_FIELD,
+    TEST_FIELD, VARIANT_FIELD, VERDICT_FIELD, unit_in_heading,
 };
 use super::verdicts::{Polarity, VerdictColumn, earlier_verdicts};
 use crate::error::{Error, Result};
-use crate::history::model::{Features, History, HistoryBuilder, Reading, Unit};
+use crate::history::model::{Features, History, HistoryBuilder, Reading, Unit, Verdict};
 use crate::history::table::{
     ColumnNames, DecimalMarks, Duration, Field, Layout, LineProblem, Spelling, StartTimes,
     TableCell, TableRow, number, read_table,
@@ -24,6 +26,7 @@ pub(super) fn parse(
     columns: &ColumnNames,
     features: &[String],
     unit: Unit,
+    keeps_skipped: bool,
 ) -> Result<(History, Reading)> {
     let mut fields = HISTORY_FIELDS.map(|field| field.renamed(columns)).to_vec();
     for heading in features {
@@ -32,7 +35,7 @@ pub(super) fn parse(
             ..Field::required("feature", &[])
         });
     }
-    let mut parser = Parser::new(features);
+    let mut parser = Parser::new(features, keeps_skipped);
     let mut layout = read_table(path, &fields, &mut |row| parser.take(row))?;
 
     if let Some(verdicts) = &parser.verdicts {
@@ -51,7 +54,7 @@ pub(super) fn parse(
     let mut used_columns = Vec::new();
     for (index, field) in fields.iter().enumerate() {
         let heading = layout.heading(index).map(str::to_owned);
-        // Few files have a class or counts, so those are shown only where they are.
+        // Few files have the later fields, so those are shown only where they are.
         if heading.is_some() || index < CLASS_FIELD {
             used_columns.push((field.name.to_owned(), heading));
         }
@@ -106,6 +109,13 @@ fn check_cycle_id(id: &str) -> Result<(), String> {
     Ok(())
 }
 
+fn seconds_after(mark: &str, note: &str) -> Option<f64> {
+    let (_, rest) = note.split_once(mark)?;
+    let (seconds, _) = rest.split_once('s')?;
+    let seconds: f64 = seconds.parse().ok()?;
+    (0.0..f64::INFINITY).contains(&seconds).then_some(seconds)
+}
+
 /// Collects rows. What their numbers and dates mean is settled at the end, column by column.
 struct Parser {
     builder: HistoryBuilder,
@@ -114,8 +124,12 @@ struct Parser {
     duration_marks: DecimalMarks,
     /// The rows whose duration named its own unit, and their seconds.
     spelled_durations: Vec<(usize, f64)>,
+    /// The rows that bear their class's set-up, and its seconds.
+    set_ups: Vec<(usize, f64)>,
     start_times: StartTimes,
+    chronology: Chronology,
     features: Vec<FeatureColumn>,
+    keeps_skipped: bool,
     skipped_rows: usize,
 }
 
@@ -126,7 +140,7 @@ struct FeatureColumn {
 }
 
 impl Parser {
-    fn new(features: &[String]) -> Self {
+    fn new(features: &[String], keeps_skipped: bool) -> Self {
         let features = features.iter().map(|name| FeatureColumn {
             name: name.clone(),
             values: Vec::new(),
@@ -137,8 +151,11 @@ impl Parser {
             verdicts: None,
             duration_marks: DecimalMarks::default(),
             spelled_durations: Vec::new(),
+            set_ups: Vec::new(),
             start_times: StartTimes::default(),
+            chronology: Chronology::default(),
             features: features.collect(),
+            keeps_skipped,
             skipped_rows: 0,
         }
     }
@@ -151,20 +168,26 @@ impl Parser {
                 self.verdicts.insert(VerdictColumn::new(row.layout()))
             }
         };
-        let Some(verdict) = verdicts.read(row)? else {
-            self.skipped_rows += 1;
-            return Ok(());
-        };
+        let verdict = verdicts.read(row)?;
         let test = row.cell(TEST_FIELD);
+        let cycle = row.cell(CYCLE_FIELD);
+        let duration = row.cell(DURATION_FIELD);
+        if verdict == Verdict::Skipped {
+            self.skipped_rows += 1;
+            // No verdict is lost with a skipped row, so a damaged one is no reason to refuse.
+            let is_whole = !test.is_empty() && !cycle.is_empty() && duration.duration().is_ok();
+            if !self.keeps_skipped || !is_whole {
+                return Ok(());
+            }
+        }
         if test.is_empty() {
             return Err("the test's name is empty".into());
         }
-        let cycle = row.cell(CYCLE_FIELD);
         if cycle.is_empty() {
             return Err("the cycle is empty".into());
         }
         let line = row.line();
-        let duration = self.take_duration(row.cell(DURATION_FIELD), line)?;
+        let duration = self.take_duration(duration, line)?;
         self.start_times.push(row.cell(STARTED_FIELD), line);
         for (field, feature) in (HISTORY_FIELDS.len()..).zip(&mut self.features) {
             feature.push(row.cell(field), line)?;
@@ -178,9 +201,32 @@ impl Parser {
         self.builder.push(&cycle, &name, duration, verdict);
         if self.builder.cycle_count() > known_cycles {
             check_cycle_id(&cycle)?;
+            self.chronology.push(&cycle, row);
         }
+        self.take_place(row);
         self.builder
             .offer_earlier(|| earlier_verdicts(&row.cell(EARLIER_FIELD).text()))
+    }
+
+    /// What the row just pushed says of its suite, its variant and its report.
+    fn take_place(&mut self, row: &dyn TableRow) {
+        let columns = &row.layout().columns;
+        if columns[SUITE_FIELD].is_some() || columns[VARIANT_FIELD].is_some() {
+            let suite = row.cell(SUITE_FIELD).text();
+            self.builder.place(&suite, &row.cell(VARIANT_FIELD).text());
+        }
+        if columns[REPORT_FIELD].is_some()
+            && let note = row.cell(REPORT_FIELD)
+            && !note.is_empty()
+        {
+            let note = note.text();
+            if let Some(seconds) = seconds_after(OVERHEAD_MARK, &note) {
+                self.builder.add_overhead(seconds);
+            } else if let Some(seconds) = seconds_after(SET_UP_MARK, &note) {
+                self.set_ups
+                    .push((self.builder.draft.tests.len() - 1, seconds));
+            }
+        }
     }
 
     /// The duration if it is in the column's unit.
@@ -212,6 +258,9 @@ impl Parser {
         for (row, seconds) in self.spelled_durations {
             draft.durations[row] = seconds;
         }
+        for (row, seconds) in self.set_ups {
+            draft.durations[row] += seconds;
+        }
         match self.start_times.finish() {
             Ok(times) => draft.started = times,
             Err(problem) => draft.start_time_problem = Some(located(problem).to_string()),
@@ -227,6 +276,7 @@ impl Parser {
             .into_iter()
             .map(|column| (column.name, column.values));
         draft.features = Features::from_columns(&columns.collect_vec());
+        self.builder.cycle_times = self.chronology.finish();
         Ok(self.builder.finish())
     }
 }

@@ -39,16 +39,21 @@ impl Source {
         }
     }
 
-    /// Loads the history, which must have a row.
+    /// Loads the history without its skipped rows. It must have another.
     pub fn load(&self) -> Result<Dataset> {
-        let dataset = self.load_even_if_empty()?;
+        let dataset = self.read(false)?;
         if dataset.history.cycles().is_empty() {
             return Err(Error::in_file(&self.path, "no row holds a test that ran"));
         }
         Ok(dataset)
     }
 
-    pub(crate) fn load_even_if_empty(&self) -> Result<Dataset> {
+    /// Loads the history with its skipped rows, to plan a real run. It may be empty.
+    pub fn load_whole(&self) -> Result<Dataset> {
+        self.read(true)
+    }
+
+    fn read(&self, keeps_skipped: bool) -> Result<Dataset> {
         self.check()?;
         let Self {
             path,
@@ -57,10 +62,11 @@ impl Source {
             unit,
             ..
         } = self;
-        let options =
-            serde_json::to_string(&(columns, features, unit)).expect("plain data serialises");
-        let (sha256, (history, reading)) =
-            cache::parse_once(path, &options, || parse(path, columns, features, *unit))?;
+        let options = serde_json::to_string(&(columns, features, unit, keeps_skipped))
+            .expect("plain data serialises");
+        let (sha256, (history, reading)) = cache::parse_once(path, &options, || {
+            parse(path, columns, features, *unit, keeps_skipped)
+        })?;
         let mut dataset = Dataset::with_checksum(&dataset_name(path), history, sha256);
         dataset.reading = reading;
 

@@ -56,8 +56,7 @@ impl VerdictColumn {
         }
     }
 
-    /// `None` for a test that did not run.
-    pub(super) fn read(&mut self, row: &dyn TableRow) -> Result<Option<Verdict>, String> {
+    pub(super) fn read(&mut self, row: &dyn TableRow) -> Result<Verdict, String> {
         let cell = row.cell(VERDICT_FIELD);
         if self.polarity == Polarity::Failures
             && let Some(failures) = count(cell)
@@ -70,9 +69,7 @@ impl VerdictColumn {
         };
         self.ones += usize::from(is_set);
         self.zeros += usize::from(!is_set);
-        Ok(Some(verdict_of(
-            is_set != (self.polarity == Polarity::Passes),
-        )))
+        Ok(verdict_of(is_set != (self.polarity == Polarity::Passes)))
     }
 
     /// Refuses a column that would be a suite in which nearly every test fails. More likely, its 1
@@ -104,28 +101,31 @@ fn count(cell: TableCell) -> Option<f64> {
 }
 
 /// The verdict of a row that sums up a class, as those of RTPTorrent do.
-fn from_counts(failures: f64, row: &dyn TableRow) -> Option<Verdict> {
+fn from_counts(failures: f64, row: &dyn TableRow) -> Verdict {
     let errors = count(row.cell(ERRORS_FIELD)).unwrap_or(0.0);
     if failures + errors > 0.0 {
-        return Some(Verdict::Fail);
+        return Verdict::Fail;
     }
     let skipped = count(row.cell(SKIPPED_FIELD)).unwrap_or(0.0);
     let cases = count(row.cell(COUNT_FIELD));
     let none_ran = skipped > 0.0 && cases.is_some_and(|cases| skipped >= cases);
-    (!none_ran).then_some(Verdict::Pass)
+    if none_ran {
+        Verdict::Skipped
+    } else {
+        Verdict::Pass
+    }
 }
 
 /// What a cell says by itself.
 enum Meaning {
-    /// `None` for a test that did not run.
-    Word(Option<Verdict>),
+    Word(Verdict),
     Flag(bool),
 }
 
 fn meaning(cell: TableCell) -> Result<Meaning, String> {
     // Nearly every row has one of these, so they are tried before any text is made.
     match cell {
-        TableCell::Text(b"pass") => return Ok(Meaning::Word(Some(Verdict::Pass))),
+        TableCell::Text(b"pass") => return Ok(Meaning::Word(Verdict::Pass)),
         TableCell::Text(b"0" | b"False") | TableCell::Whole(0) | TableCell::Flag(false) => {
             return Ok(Meaning::Flag(false));
         }
@@ -137,13 +137,15 @@ fn meaning(cell: TableCell) -> Result<Meaning, String> {
         "1" | "1.0" | "1,0" | "1.00" | "1,00" | "true" => return Ok(Meaning::Flag(true)),
         // Jenkins says `FIXED` and `REGRESSION` where a verdict has just changed.
         "p" | "pass" | "passed" | "passing" | "ok" | "success" | "successful" | "succeeded"
-        | "green" | "xfail" | "xfailed" | "xpass" | "xpassed" | "fixed" => Some(Verdict::Pass),
+        | "green" | "xfail" | "xfailed" | "xpass" | "xpassed" | "fixed" => Verdict::Pass,
         "f" | "fail" | "failed" | "failing" | "failure" | "error" | "errored" | "broken"
         | "red" | "notok" | "nok" | "timeout" | "timedout" | "crash" | "crashed" | "regression" => {
-            Some(Verdict::Fail)
+            Verdict::Fail
         }
-        "flaky" | "flake" | "flakey" | "flaked" => Some(Verdict::Flaky),
-        "skip" | "skipped" | "ignored" | "disabled" | "notrun" | "notexecuted" | "pending" => None,
+        "flaky" | "flake" | "flakey" | "flaked" => Verdict::Flaky,
+        "skip" | "skipped" | "ignored" | "disabled" | "notrun" | "notexecuted" | "pending" => {
+            Verdict::Skipped
+        }
         "" => return Err("the verdict is empty; write pass, fail, flaky or skipped".into()),
         _ => {
             return Err(format!(
@@ -164,8 +166,8 @@ pub(super) fn earlier_verdicts(text: &str) -> Result<Vec<bool>, String> {
         let word = item.trim_matches(['\'', '"']);
         match meaning(TableCell::Text(word.as_bytes())) {
             Ok(Meaning::Flag(failed)) => failures.push(failed),
-            Ok(Meaning::Word(Some(verdict))) => failures.push(verdict == Verdict::Fail),
-            Ok(Meaning::Word(None)) => {}
+            Ok(Meaning::Word(Verdict::Skipped)) => {}
+            Ok(Meaning::Word(verdict)) => failures.push(verdict == Verdict::Fail),
             Err(_) => {
                 let text = excerpt(text);
                 return Err(format!(

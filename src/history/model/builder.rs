@@ -7,6 +7,8 @@ use itertools::Itertools;
 use super::change::Change;
 use super::features::Features;
 use super::history::{Cycle, History, TestId, Verdict};
+use super::spellings::join_spellings;
+use super::suites::keep_suites_apart;
 use crate::history::table::whole_number;
 
 /// Makes a [`History`] from rows in any order.
@@ -22,6 +24,14 @@ pub struct HistoryBuilder {
     /// For each row, an index into `cycle_ids`.
     cycle_of_row: Vec<u32>,
     first_rows: Vec<FirstRows>,
+    /// The names of suites and of variants.
+    labels: IndexSet<String, RandomState>,
+    /// For each row, an index into `labels`. Empty if the history names no suite.
+    suite_of_row: Vec<u32>,
+    /// Indices into `cycle_ids`, with seconds that no row accounts for.
+    overheads: Vec<(u32, f64)>,
+    /// For each of `cycle_ids`, when it ran. It orders cycles that are not numbered.
+    pub(crate) cycle_times: Option<Vec<f64>>,
     /// The columns so far. Until the end, its tests are indices into `names`.
     pub(crate) draft: History,
 }
@@ -73,6 +83,21 @@ impl HistoryBuilder {
         self.draft.verdicts.push(verdict);
         self.draft.durations.push(duration.unwrap_or(f64::NAN));
         self.draft.features.push(features);
+    }
+
+    /// Notes the suite and the variant of the row just pushed. Call it for every row, or for none.
+    pub(crate) fn place(&mut self, suite: &str, variant: &str) {
+        let suite = intern(&mut self.labels, suite);
+        let variant = intern(&mut self.labels, variant);
+        self.suite_of_row.push(suite as u32);
+        self.draft.variants.push(variant as u32);
+    }
+
+    /// Notes time that the run of the row just pushed took beyond its rows' durations.
+    pub(crate) fn add_overhead(&mut self, seconds: f64) {
+        if let Some(&cycle) = self.cycle_of_row.last() {
+            self.overheads.push((cycle, seconds));
+        }
     }
 
     /// The number of different cycle ids so far.
@@ -156,30 +181,74 @@ impl HistoryBuilder {
                 .push(first.map(|row| row.earlier).unwrap_or_default());
         }
         history.names = self.names.into_iter().collect();
+        join_spellings(&mut history, &self.cycle_of_row);
+        keep_suites_apart(
+            &mut history,
+            &self.cycle_of_row,
+            &self.suite_of_row,
+            &self.labels,
+        );
 
-        let mut position_of_row = self.cycle_of_row;
-        match numbers {
-            Some(numbers) => {
-                // `2` and `2.0` are one cycle.
-                let sorted = numbers.iter().sorted_unstable().dedup().collect_vec();
-                let positions = numbers
-                    .iter()
-                    .map(|number| sorted.partition_point(|&other| other < number) as u32)
-                    .collect_vec();
-                for cycle in &mut position_of_row {
-                    *cycle = positions[*cycle as usize];
+        let (ids, positions) = match numbers {
+            Some(numbers) => sorted_by_number(&numbers),
+            None => {
+                let (ids, positions) = sorted_by_time(self.cycle_ids, self.cycle_times);
+                if !positions.is_sorted() {
+                    // They were taken from each test's first row in the file, which is a later run.
+                    history.earlier.fill(Vec::new());
                 }
-                history.cycles = sorted
-                    .iter()
-                    .map(|id| empty_cycle(id.to_string()))
-                    .collect();
+                (ids, positions)
             }
-            None => history.cycles = self.cycle_ids.into_iter().map(empty_cycle).collect(),
+        };
+        history.cycles = ids.into_iter().map(empty_cycle).collect();
+        let mut position_of_row = self.cycle_of_row;
+        let of_overheads = self.overheads.iter_mut().map(|(cycle, _)| cycle);
+        for cycle in position_of_row.iter_mut().chain(of_overheads) {
+            *cycle = positions[*cycle as usize];
         }
         group_by_cycle(&mut history, &position_of_row);
+        for (position, seconds) in self.overheads {
+            let cycle = &mut history.cycles[position as usize];
+            cycle.overhead += seconds / cycle.rows.len() as f64;
+        }
         number_tests(&mut history);
         history
     }
+}
+
+/// The cycles' ids in their order, and the position of each of `numbers`. `2` and `2.0` are one.
+fn sorted_by_number(numbers: &[i128]) -> (Vec<String>, Vec<u32>) {
+    let sorted = numbers.iter().sorted_unstable().dedup().collect_vec();
+    let positions = numbers
+        .iter()
+        .map(|number| sorted.partition_point(|&other| other < number) as u32);
+    (
+        sorted.iter().map(|id| id.to_string()).collect(),
+        positions.collect(),
+    )
+}
+
+/// As [`sorted_by_number`]. Without `times`, the order stays.
+fn sorted_by_time(
+    ids: IndexSet<String, RandomState>,
+    times: Option<Vec<f64>>,
+) -> (Vec<String>, Vec<u32>) {
+    let mut order = (0..ids.len()).collect_vec();
+    if let Some(times) = times {
+        // Cycles of one day keep the file's direction.
+        if times.first() > times.last() {
+            order.reverse();
+        }
+        order.sort_by(|&a, &b| times[a].total_cmp(&times[b]));
+    }
+    let mut positions = vec![0; ids.len()];
+    for (position, &index) in (0..).zip(&order) {
+        positions[index] = position;
+    }
+    (
+        order.into_iter().map(|index| ids[index].clone()).collect(),
+        positions,
+    )
 }
 
 fn empty_cycle(id: String) -> Cycle {
@@ -187,6 +256,7 @@ fn empty_cycle(id: String) -> Cycle {
         id,
         rows: 0..0,
         change: Change::default(),
+        overhead: 0.0,
     }
 }
 
@@ -204,6 +274,7 @@ fn group_by_cycle(history: &mut History, position_of_row: &[u32]) {
         reorder(&mut history.verdicts, &order);
         reorder(&mut history.durations, &order);
         reorder(&mut history.started, &order);
+        reorder(&mut history.variants, &order);
         history.features = history
             .features
             .select(order.iter().map(|&row| row as usize));
@@ -226,7 +297,7 @@ fn reorder<T: Copy>(column: &mut Vec<T>, order: &[u32]) {
 }
 
 /// Gives the tests their final ids: see [`TestId`].
-fn number_tests(history: &mut History) {
+pub(super) fn number_tests(history: &mut History) {
     let count = history.names.len();
     let mut first_cycle = vec![0; count];
     for (position, cycle) in history.cycles.iter().enumerate().rev() {

@@ -17,7 +17,7 @@ use super::features::Features;
 /// order of rows.
 pub type TestId = u32;
 
-/// The outcome of a test that ran. A skipped test has no row.
+/// The outcome of a test.
 #[derive(
     Debug,
     Clone,
@@ -40,6 +40,8 @@ pub enum Verdict {
     Fail,
     /// It failed, and then passed on a retry.
     Flaky,
+    /// The runner reported it, and did not run it. A replay leaves such rows out.
+    Skipped,
 }
 
 /// One run of a test suite: a CI build.
@@ -51,6 +53,8 @@ pub struct Cycle {
     pub rows: Range<usize>,
     /// The files that its change touched.
     pub change: Change,
+    /// The seconds that its run took beyond its rows' durations, for each row.
+    pub overhead: f64,
 }
 
 /// One run of one test.
@@ -86,6 +90,8 @@ pub struct History {
     pub(crate) features: Features,
     /// Empty unless every row has a start time.
     pub(crate) started: Vec<f64>,
+    /// A number for each leg of a build matrix. Empty if the history names none.
+    pub(crate) variants: Vec<u32>,
 
     /// Why the start times cannot be read. Only the `paper` protocol needs them.
     pub(crate) start_time_problem: Option<String>,
@@ -155,6 +161,8 @@ impl History {
                 &self.names[new_tests.clone()],
                 &self.earlier[new_tests],
                 &cycle.change,
+                cycle.overhead,
+                self.variants.get(rows.clone()),
                 tests,
                 &self.verdicts[rows.clone()],
                 &self.durations[rows.clone()],

@@ -8,11 +8,13 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use memchr::memmem;
 use memmap2::Mmap;
+use same_file::Handle;
 
 use super::cell::OnRow;
 use super::columns::{Field, Layout};
 use super::container::Container;
 use super::header::{MAX_HEAD_BYTES, find_header, split_line};
+use super::widen::widen;
 use super::{delimited, journal};
 use crate::error::{Error, Result};
 use crate::files;
@@ -74,8 +76,7 @@ impl Appender {
         if is_packed || path.metadata().is_ok_and(|found| !found.is_file()) {
             return Err(not_plain_csv(path));
         }
-        let file = open(path).map_err(Error::writing(path))?;
-        let lock = Lock::take(&file, path).map_err(Error::writing(path))?;
+        let (file, lock) = open_locked(path).map_err(Error::writing(path))?;
         let length = journal::whole_length(path, &file).map_err(Error::reading(path))?;
 
         let mut head = Vec::new();
@@ -146,6 +147,24 @@ impl Appender {
         }
         journal::remove(&self.path);
         Ok(())
+    }
+
+    /// Replaces the file, whole or not at all, by one with further columns that are empty.
+    pub(crate) fn add_columns(self, headings: &[&str], fields: &[Field]) -> Result<()> {
+        let path = &self.path;
+        files::write_with(path, |out| {
+            let map = self.map()?;
+            let content = &map[..self.length as usize];
+            let header = find_header(path, &content[..content.len().min(MAX_HEAD_BYTES)], fields)?;
+            let mut write = || {
+                widen(content, &header, headings, out)?;
+                out.flush()?;
+                out.get_ref()
+                    .set_permissions(self.file.metadata()?.permissions())?;
+                out.get_ref().sync_data()
+            };
+            write().map_err(Error::writing(path))
+        })
     }
 
     /// Calls `on_row` for each row that the file holds.
@@ -250,14 +269,22 @@ fn first_line(bytes: &[u8], limit: usize) -> &[u8] {
     }
 }
 
-fn open(path: &Path) -> io::Result<File> {
+fn open_locked(path: &Path) -> io::Result<(File, Lock)> {
     fs::create_dir_all(files::folder_of(path))?;
-    File::options()
-        .read(true)
-        .write(true)
-        .create(true)
-        .truncate(false)
-        .open(path)
+    loop {
+        let mut options = File::options();
+        let file = options
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
+        let lock = Lock::take(&file, path)?;
+        // The job that had the lock before may have replaced the file.
+        if Handle::from_file(file.try_clone()?)? == Handle::from_path(path)? {
+            return Ok((file, lock));
+        }
+    }
 }
 
 fn byte_at(mut file: &File, offset: u64) -> io::Result<u8> {

@@ -7,8 +7,10 @@ use super::durations::{self, Duration};
 use super::numbers::{self, Spelling};
 use crate::text::decode;
 
-/// The limit of any table.
+// The limits of any table.
 pub(super) const MAX_ROWS: usize = 50_000_000;
+pub(super) const MAX_ROW_BYTES: u64 = 16 << 20;
+pub(super) const MAX_TEXT_BYTES: u64 = 8 << 30;
 
 /// One value. A CSV file has only text; a Parquet file's values keep their types.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -6,14 +6,12 @@ use std::path::Path;
 use csv::ByteRecord;
 use itertools::Itertools;
 
-use super::cell::{MAX_ROWS, OnRow, TableCell, TableRow};
+use super::cell::{MAX_ROW_BYTES, MAX_ROWS, MAX_TEXT_BYTES, OnRow, TableCell, TableRow};
 use super::columns::{EXACT_NAME_MARK, Field, Layout};
 use super::header::{MAX_HEAD_BYTES, dialect, find_header};
 use crate::error::{Error, Location, Result};
 use crate::text::{self, grouped};
 
-const MAX_ROW_BYTES: u64 = 16 << 20;
-const MAX_TEXT_BYTES: u64 = 8 << 30;
 /// A spreadsheet that is saved whole has a million empty rows.
 const MAX_EMPTY_ROWS: usize = 5_000_000;
 /// We append this line to the text. Unless it arrives as a row of its own, a quote was left open,

@@ -13,6 +13,7 @@ mod numbers;
 mod parquet;
 mod read;
 mod start_times;
+mod widen;
 
 pub(crate) use append::{Appender, Block};
 pub(crate) use cell::{TableCell, TableRow};

@@ -2,8 +2,6 @@
 
 use std::num::NonZeroUsize;
 
-use itertools::Itertools;
-
 use crate::replay::budget::Budget;
 use crate::replay::candidate::Candidates;
 
@@ -14,8 +12,13 @@ pub struct Constraints {
     pub budget: Budget,
     /// Candidates that run whatever they cost. Their time is set aside first.
     pub required: Vec<usize>,
-    /// If nothing fits the budget, the best candidate runs all the same.
+    /// If nothing fits the budget but skipped tests, the best candidate runs all the same.
     pub at_least_one: bool,
+    /// Each test that fits the budget gets its turn within the agent's
+    /// [patience](crate::replay::Strategy::patience), even if that exceeds the budget.
+    pub no_starving: bool,
+    /// All candidates in the runner's own order, which breaks ties. If empty, chance does.
+    pub runner_order: Vec<usize>,
     /// Candidates that share a set-up. Each may be in one group.
     pub groups: Vec<Group>,
     /// Candidates that need others to have run before them. Tests that need each other in a
@@ -31,12 +34,16 @@ pub struct Constraints {
 /// Tests that share a set-up. Those that are selected run together, on one worker.
 ///
 /// Dependencies come first: they may reorder a group, or put another test in its midst.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Group {
     /// The candidates, in the order in which they are to run.
     pub members: Vec<usize>,
     /// The time of the set-up, which is paid once if any member runs.
     pub setup: f64,
+    /// A member that runs if any does.
+    pub opener: Option<usize>,
+    /// The members that may run ahead of the others, if their risk stands out.
+    pub liftable: Vec<usize>,
 }
 
 /// A test that runs only after another, and on the same worker.
@@ -61,6 +68,8 @@ impl Constraints {
             budget,
             required: Vec::new(),
             at_least_one: false,
+            no_starving: false,
+            runner_order: Vec::new(),
             groups: Vec::new(),
             dependencies: Vec::new(),
             workers: NonZeroUsize::MIN,
@@ -76,9 +85,38 @@ impl Constraints {
         })
     }
 
+    /// The set-up that each test pays in a run of this `order`, among `count` candidates. A group's
+    /// set-up is paid each time that it comes up.
+    pub fn set_ups_in(&self, order: &[usize], count: usize) -> Vec<f64> {
+        let group_of = self.group_of_each(count);
+        let mut open = None;
+        let set_ups = order.iter().map(|&candidate| {
+            let group = group_of.get(candidate).copied().flatten();
+            let before = std::mem::replace(&mut open, group);
+            match group {
+                Some(group) if before != Some(group) => self.groups[group].setup,
+                _ => 0.0,
+            }
+        });
+        set_ups.collect()
+    }
+
+    /// The group of each of `count` candidates. Empty if there are no groups.
+    pub(super) fn group_of_each(&self, count: usize) -> Vec<Option<usize>> {
+        let mut group_of = Vec::new();
+        for (index, group) in self.groups.iter().enumerate() {
+            group_of.resize(count, None);
+            for &member in &group.members {
+                group_of[member] = Some(index);
+            }
+        }
+        group_of
+    }
+
     /// Whether any test must be kept, or be kept beside another.
     pub(super) fn binds_tests(&self) -> bool {
         self.at_least_one
+            || self.no_starving
             || !self.required.is_empty()
             || !self.groups.is_empty()
             || !self.dependencies.is_empty()
@@ -90,21 +128,30 @@ impl Constraints {
             return Err("a budget must be finite, and not negative");
         }
         let members = self.groups.iter().flat_map(|group| &group.members);
+        let special = self
+            .groups
+            .iter()
+            .flat_map(|group| group.liftable.iter().chain(&group.opener));
         let linked = self
             .dependencies
             .iter()
             .flat_map(|link| [&link.dependent, &link.prerequisite]);
-        if self
+        let mut named = self
             .required
             .iter()
+            .chain(&self.runner_order)
             .chain(members.clone())
-            .chain(linked)
-            .any(|&index| index >= count)
-        {
+            .chain(special)
+            .chain(linked);
+        if named.any(|&index| index >= count) {
             return Err("a constraint names a candidate that does not exist");
         }
-        if !self.groups.is_empty() && !members.clone().all_unique() {
+        if !self.groups.is_empty() && has_repeats(members, count) {
             return Err("a candidate stands twice in the groups");
+        }
+        let order = &self.runner_order;
+        if !order.is_empty() && (order.len() < count || has_repeats(order.iter(), count)) {
+            return Err("the runner's order must hold each candidate once");
         }
         if self
             .groups
@@ -115,4 +162,9 @@ impl Constraints {
         }
         Ok(())
     }
+}
+
+fn has_repeats<'a>(mut candidates: impl Iterator<Item = &'a usize>, count: usize) -> bool {
+    let mut seen = vec![false; count];
+    candidates.any(|&candidate| std::mem::replace(&mut seen[candidate], true))
 }

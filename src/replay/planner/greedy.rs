@@ -9,6 +9,8 @@ pub(in crate::replay) enum Ties<'a> {
     EarlierFirst,
     LaterFirst,
     Shuffled(&'a mut Rng),
+    /// As in this list of all candidates.
+    AsListed(&'a [usize]),
 }
 
 /// The indices of `priorities`, the highest first.
@@ -20,6 +22,10 @@ pub(in crate::replay) fn descending(priorities: &[f64], ties: Ties) -> Vec<usize
         Ties::EarlierFirst => keyed.sort_by_key(|&(key, _)| key),
         Ties::LaterFirst => {
             keyed.reverse();
+            keyed.sort_by_key(|&(key, _)| key);
+        }
+        Ties::AsListed(list) => {
+            keyed = list.iter().map(|&candidate| keyed[candidate]).collect();
             keyed.sort_by_key(|&(key, _)| key);
         }
         Ties::Shuffled(rng) => {

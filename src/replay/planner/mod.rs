@@ -8,11 +8,14 @@
 //! | `structure` | Groups and dependencies, indexed |
 //! | `selection` | A set of tests that grows within a limit of time |
 //! | `strategy` | The choice by risk and cost, for an agent that asks for it |
-//! | `overdue` | The rule that keeps a test from starving |
+//! | `overdue` | A share of a hard budget for tests that have waited |
+//! | `turns` | A turn for every test in time, where the budget may give way |
+//! | `lift` | Risky tests ahead of their groups |
 //! | `workers` | An even split of the schedule |
 
 mod constraints;
 mod greedy;
+mod lift;
 mod overdue;
 mod schedule;
 mod selection;
@@ -20,9 +23,10 @@ mod strategy;
 mod structure;
 #[cfg(test)]
 mod tests;
+mod turns;
 mod workers;
 
 pub use constraints::{Constraints, Dependency, Group};
 pub(super) use greedy::{Ties, descending, take_what_fits};
 pub use schedule::Schedule;
-pub(super) use schedule::schedule;
+pub(super) use schedule::{later_run, schedule};

@@ -1,4 +1,4 @@
-//! The rule that keeps a test from starving: one that has waited too long runs, whatever its risk.
+//! Under a hard budget, a test that has waited too long gets a share of it, whatever its risk.
 
 use std::cmp::Reverse;
 
@@ -20,12 +20,7 @@ const EXCEPTION_PERIOD: usize = 5;
 /// passed over.
 pub(super) fn add_overdue(selection: &mut Selection, view: &View, patience: usize) -> Vec<usize> {
     let candidates = view.candidates;
-    let wait = |index: usize| {
-        candidates[index]
-            .past
-            .idle(view.position)
-            .unwrap_or(view.position)
-    };
+    let wait = |index: usize| candidates[index].wait(view.position);
     let mut overdue = (0..candidates.len())
         .filter(|&index| wait(index) >= patience)
         .collect_vec();

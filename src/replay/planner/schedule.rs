@@ -2,13 +2,17 @@
 
 use super::constraints::Constraints;
 use super::greedy::{Ties, descending, take_what_fits};
+use super::lift::with_lifts;
 use super::overdue::add_overdue;
 use super::selection::Selection;
 use super::strategy::Weighing;
 use super::structure::Structure;
+use super::turns::add_due;
 use super::workers;
+use crate::replay::budget::Budget;
+use crate::replay::candidate::Candidate;
 use crate::replay::random::Rng;
-use crate::replay::ranking::Ranking;
+use crate::replay::ranking::{Ranking, Strategy};
 use crate::replay::view::View;
 
 /// What runs, in which order, and on which worker. Candidates are named by their index.
@@ -57,43 +61,58 @@ pub(in crate::replay) fn schedule(
 ) -> Schedule {
     // Decided once, so that no test is lost to the rounding of a sum in another order.
     let all_fit = full_time <= view.budget;
+    let structure = Structure::new(view.candidates, constraints);
     let weighing = ranking
         .strategy
-        .map(|strategy| Weighing::new(view, &ranking.priorities, strategy, all_fit));
+        .map(|strategy| Weighing::new(view, &structure, &ranking.priorities, strategy, all_fit));
+    let ties = ties(ranking, constraints, rng);
     let ranked = match &weighing {
-        Some(weighing) => descending(&weighing.priorities(), Ties::Shuffled(rng)),
-        None if ranking.sorts_the_list && constraints.list_order_breaks_ties => {
-            descending(&ranking.priorities, Ties::LaterFirst)
-        }
-        None => descending(&ranking.priorities, Ties::Shuffled(rng)),
+        Some(weighing) => descending(&weighing.priorities(), ties),
+        None => descending(&ranking.priorities, ties),
     };
 
-    let structure = Structure::new(view.candidates, constraints);
-    let mut schedule = Schedule {
-        time: full_time,
-        ..Schedule::default()
-    };
-    if all_fit {
-        schedule.selected = structure.arrange(&ranked, &vec![true; ranked.len()]);
-    } else if weighing.is_none() && !constraints.binds_tests() {
+    let mut schedule = Schedule::default();
+    if !all_fit && weighing.is_none() && !constraints.binds_tests() {
         let duration = |candidate: usize| view.candidates[candidate].duration;
         (schedule.selected, schedule.time) = take_what_fits(&ranked, duration, view.budget);
     } else {
         let mut selection = Selection::empty(&structure);
-        for &candidate in &constraints.required {
-            selection.add(candidate);
-        }
-        if let Some((weighing, strategy)) = weighing.zip(ranking.strategy) {
-            schedule.overdue = add_overdue(&mut selection, view, strategy.patience);
-            selection = weighing.choose(selection, &ranked, rng);
+        if all_fit {
+            selection.selected.fill(true);
+            selection.time = full_time;
         } else {
-            selection.fill(&ranked, view.budget);
+            schedule.overdue = add_unavoidable(&mut selection, view, ranking, constraints);
+            match &weighing {
+                Some(weighing) => selection = weighing.choose(selection, &ranked, rng),
+                None => selection.fill(&ranked, view.budget),
+            }
+            let runs = |&candidate: &usize| {
+                selection.selected[candidate] && view.candidates[candidate].skipped_in.is_none()
+            };
+            if constraints.at_least_one && !ranked.iter().any(runs) {
+                selection.add(ranked[0]);
+            }
         }
-        if constraints.at_least_one && !selection.selected.contains(&true) {
-            selection.add(ranked[0]);
-        }
-        schedule.selected = structure.arrange(&ranked, &selection.selected);
-        schedule.time = selection.time;
+        // Where nothing is to be dropped, the full time is no limit.
+        let limit = if constraints.budget == Budget::ALL {
+            f64::INFINITY
+        } else {
+            view.budget
+        };
+        (schedule.selected, schedule.time) = match with_lifts(&selection, ranking, &ranked, limit) {
+            Some(lifted) => {
+                let order = lifted.arrange(&ranked, &selection.selected);
+                let durations = order.iter().map(|&test| view.candidates[test].duration);
+                let time = durations
+                    .chain(constraints.set_ups_in(&order, ranked.len()))
+                    .sum();
+                (order, time)
+            }
+            None => (
+                structure.arrange(&ranked, &selection.selected),
+                selection.time,
+            ),
+        };
     }
 
     let workers = constraints.workers.get();
@@ -102,4 +121,51 @@ pub(in crate::replay) fn schedule(
     }
     schedule.ranked = ranked;
     schedule
+}
+
+/// The candidates that `schedule` leaves out, with what they need, arranged as a run of their own.
+pub(in crate::replay) fn later_run(
+    candidates: &[Candidate],
+    schedule: &Schedule,
+    constraints: &Constraints,
+) -> Vec<usize> {
+    let structure = Structure::new(candidates, constraints);
+    let mut wanted = vec![false; candidates.len()];
+    let mut pending = schedule.left_out();
+    while let Some(candidate) = pending.pop() {
+        if !std::mem::replace(&mut wanted[candidate], true) {
+            pending.extend(structure.prerequisites(candidate));
+        }
+    }
+    structure.arrange(&schedule.ranked, &wanted)
+}
+
+fn ties<'a>(ranking: &Ranking, constraints: &'a Constraints, rng: &'a mut Rng) -> Ties<'a> {
+    if !constraints.runner_order.is_empty() {
+        Ties::AsListed(&constraints.runner_order)
+    } else if ranking.sorts_the_list && constraints.list_order_breaks_ties {
+        Ties::LaterFirst
+    } else {
+        Ties::Shuffled(rng)
+    }
+}
+
+/// Adds the tests that run whatever their risk, and gives those that have waited too long.
+fn add_unavoidable(
+    selection: &mut Selection,
+    view: &View,
+    ranking: &Ranking,
+    constraints: &Constraints,
+) -> Vec<usize> {
+    for &candidate in &constraints.required {
+        selection.add(candidate);
+    }
+    let patience = ranking.strategy.map(|strategy| strategy.patience);
+    if constraints.no_starving {
+        return add_due(selection, view, patience.unwrap_or(Strategy::PATIENCE));
+    }
+    match patience {
+        Some(patience) => add_overdue(selection, view, patience),
+        None => Vec::new(),
+    }
 }

@@ -5,7 +5,7 @@ use super::structure::Structure;
 /// It holds each member's prerequisites, and its time counts each group's set-up once.
 #[derive(Clone)]
 pub(super) struct Selection<'a> {
-    structure: &'a Structure<'a>,
+    pub structure: &'a Structure<'a>,
     /// For each candidate, whether it is in.
     pub selected: Vec<bool>,
     /// For each group, whether its set-up is paid.
@@ -32,7 +32,9 @@ impl<'a> Selection<'a> {
     pub(super) fn fill(&mut self, order: &[usize], limit: f64) {
         if !self.structure.is_flat() {
             for &candidate in order {
-                self.add_within(candidate, limit);
+                for group in self.add_within(candidate, limit) {
+                    self.use_set_up(group, limit);
+                }
             }
             return;
         }
@@ -53,10 +55,28 @@ impl<'a> Selection<'a> {
         time
     }
 
-    fn add_within(&mut self, candidate: usize, limit: f64) {
+    /// Gives the groups whose set-up this has paid.
+    pub(super) fn add_within(&mut self, candidate: usize, limit: f64) -> Vec<usize> {
+        if self.selected[candidate]
+            || self.time + self.structure.candidates[candidate].duration > limit
+        {
+            return Vec::new();
+        }
         let addition = self.begin_adding(candidate, limit);
         if self.time > limit {
             self.undo(addition);
+            return Vec::new();
+        }
+        addition.groups
+    }
+
+    /// Adds further members for up to as long as their set-up takes. Otherwise a budget could go
+    /// to many set-ups with one test each.
+    fn use_set_up(&mut self, group: usize, limit: f64) {
+        let group = &self.structure.groups[group];
+        let limit = limit.min(self.time + group.setup);
+        for &member in &group.members {
+            self.add_within(member, limit);
         }
     }
 
@@ -80,6 +100,7 @@ impl<'a> Selection<'a> {
                 self.set_up[group] = true;
                 self.time += self.structure.groups[group].setup;
                 addition.groups.push(group);
+                needed.extend(self.structure.groups[group].opener);
             }
             if self.time > limit {
                 break;

@@ -7,6 +7,8 @@ use rand::RngExt;
 
 use super::greedy::{Ties, descending};
 use super::selection::Selection;
+use super::structure::Structure;
+use crate::replay::candidate::Candidate;
 use crate::replay::random::Rng;
 use crate::replay::ranking::{Objective, Strategy};
 use crate::replay::view::View;
@@ -15,7 +17,7 @@ use crate::replay::view::View;
 /// its value.
 const EXPLORATION_BONUS: f32 = 0.04;
 /// Random noise of up to this much lets tests of nearly equal value take turns at the edge of the
-/// budget.
+/// budget, unless the runner's order is to decide among them.
 const JITTER: f64 = 0.1;
 /// A test without a verdict is ordered within this first share of the other tests.
 const NEW_ORDERED_WITHIN: f64 = 0.1;
@@ -27,6 +29,8 @@ pub(super) struct Weighing<'a> {
     view: &'a View<'a>,
     risks: &'a [f64],
     objective: Objective,
+    /// Empty unless it breaks the ties.
+    runner_order: &'a [usize],
     /// Each duration over their mean. `None` where durations make no difference.
     costs: Option<Vec<f64>>,
     /// The risks, with those of new tests raised as their order needs.
@@ -34,19 +38,23 @@ pub(super) struct Weighing<'a> {
 }
 
 impl<'a> Weighing<'a> {
-    pub(super) fn new(view: &'a View, risks: &'a [f64], strategy: Strategy, all_fit: bool) -> Self {
+    pub(super) fn new(
+        view: &'a View,
+        structure: &'a Structure,
+        risks: &'a [f64],
+        strategy: Strategy,
+        all_fit: bool,
+    ) -> Self {
+        let durations = (0..risks.len()).map(|candidate| structure.time_with_share(candidate));
         let durations_matter = strategy.weighs_durations
             && (strategy.objective == Objective::Time || !all_fit)
-            && !view
-                .candidates
-                .iter()
-                .map(|candidate| candidate.duration)
-                .all_equal();
+            && !durations.clone().all_equal();
         Self {
             view,
             risks,
             objective: strategy.objective,
-            costs: durations_matter.then(|| relative_costs(view)),
+            runner_order: structure.runner_order,
+            costs: durations_matter.then(|| relative_costs(durations)),
             ordering_risks: with_new_tests_raised(view, risks, NEW_ORDERED_WITHIN),
         }
     }
@@ -68,9 +76,14 @@ impl<'a> Weighing<'a> {
         rng: &mut Rng,
     ) -> Selection<'s> {
         let mut values = with_new_tests_raised(self.view, self.risks, NEW_VALUED_WITHIN);
+        let jitter = if self.runner_order.is_empty() {
+            JITTER
+        } else {
+            0.0
+        };
         for (value, candidate) in values.iter_mut().zip(self.view.candidates) {
             let bonus = (1.0 + EXPLORATION_BONUS * candidate.passed_over as f32).ln();
-            *value += f64::from(bonus) + JITTER * rng.random::<f64>();
+            *value += f64::from(bonus) + jitter * rng.random::<f64>();
         }
         // Choosing by value a second catches the most failures.
         let by_cost = self.fill(start.clone(), &values, 1.0);
@@ -90,7 +103,11 @@ impl<'a> Weighing<'a> {
     }
 
     fn fill<'s>(&self, mut selection: Selection<'s>, values: &[f64], power: f64) -> Selection<'s> {
-        let order = descending(&self.per_cost(values, power), Ties::EarlierFirst);
+        let ties = match self.runner_order {
+            [] => Ties::EarlierFirst,
+            list => Ties::AsListed(list),
+        };
+        let order = descending(&self.per_cost(values, power), ties);
         selection.fill(&order, self.view.budget);
         selection
     }
@@ -108,11 +125,10 @@ impl<'a> Weighing<'a> {
     }
 }
 
-fn relative_costs(view: &View) -> Vec<f64> {
+fn relative_costs(durations: impl ExactSizeIterator<Item = f64> + Clone) -> Vec<f64> {
     // Keeps the logarithm of a test that takes no time finite.
     const MIN_COST: f32 = 1e-6;
-    let durations = view.candidates.iter().map(|candidate| candidate.duration);
-    let mean = durations.clone().sum::<f64>() / view.candidates.len() as f64;
+    let mean = durations.clone().sum::<f64>() / durations.len() as f64;
     durations
         .map(|duration| f64::from(((duration / mean) as f32 + MIN_COST).ln()))
         .collect()
@@ -123,10 +139,7 @@ fn relative_costs(view: &View) -> Vec<f64> {
 /// New tests run early even where new tests have seldom failed: their authors want to know.
 fn with_new_tests_raised(view: &View, risks: &[f64], share: f64) -> Vec<f64> {
     const MARGIN: f64 = 1e-3;
-    let are_new = view
-        .candidates
-        .iter()
-        .map(|candidate| candidate.past.runs() == 0);
+    let are_new = view.candidates.iter().map(Candidate::is_new);
     if are_new.clone().all_equal() {
         return risks.to_vec();
     }

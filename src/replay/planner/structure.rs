@@ -6,23 +6,23 @@ use itertools::Itertools;
 use super::constraints::{Constraints, Group};
 use crate::replay::candidate::Candidate;
 
+#[derive(Clone)]
 pub(super) struct Structure<'a> {
     pub candidates: &'a [Candidate],
     pub groups: &'a [Group],
+    pub runner_order: &'a [usize],
     /// For each candidate; empty if there are no groups.
     group_of: Vec<Option<usize>>,
     prerequisites: HashMap<usize, Vec<usize>>,
+    /// By group, the members that run before its others.
+    fronts: HashMap<usize, Vec<usize>>,
+    /// For each candidate, whether it is lifted from its place; empty if there are no groups.
+    lifted: Vec<bool>,
 }
 
 impl<'a> Structure<'a> {
     pub(super) fn new(candidates: &'a [Candidate], constraints: &'a Constraints) -> Self {
-        let mut group_of = Vec::new();
-        for (index, group) in constraints.groups.iter().enumerate() {
-            group_of.resize(candidates.len(), None);
-            for &member in &group.members {
-                group_of[member] = Some(index);
-            }
-        }
+        let group_of = constraints.group_of_each(candidates.len());
         let mut prerequisites: HashMap<usize, Vec<usize>> = HashMap::default();
         for link in &constraints.dependencies {
             prerequisites
@@ -33,8 +33,11 @@ impl<'a> Structure<'a> {
         Self {
             candidates,
             groups: &constraints.groups,
+            runner_order: &constraints.runner_order,
+            lifted: vec![false; group_of.len()],
             group_of,
             prerequisites,
+            fronts: HashMap::default(),
         }
     }
 
@@ -53,13 +56,41 @@ impl<'a> Structure<'a> {
             .map_or(&[], Vec::as_slice)
     }
 
+    /// Its duration, and its part of its group's set-up.
+    #[inline]
+    pub(super) fn time_with_share(&self, candidate: usize) -> f64 {
+        let group = self.group_of(candidate).map(|group| &self.groups[group]);
+        let share = group.map_or(0.0, |group| group.setup / group.members.len() as f64);
+        self.candidates[candidate].duration + share
+    }
+
+    /// Lets a member run at its own place, apart from its group.
+    pub(super) fn lift_out(&mut self, member: usize) {
+        self.lifted[member] = true;
+        self.group_of[member] = None;
+    }
+
+    /// Lets a member run before those of `group` that are not lifted yet.
+    pub(super) fn lift_to_front(&mut self, member: usize, group: usize) {
+        self.lifted[member] = true;
+        self.fronts.entry(group).or_default().push(member);
+    }
+
     /// The candidates that run together with this one, itself among them, in their order.
     fn companions(&self, candidate: usize) -> impl Iterator<Item = usize> {
-        let group = self
-            .group_of(candidate)
-            .map(|group| &self.groups[group].members);
+        let group = self.group_of(candidate);
+        let front = group.and_then(|group| self.fronts.get(&group));
+        let members = group
+            .into_iter()
+            .flat_map(|group| &self.groups[group].members);
+        let in_place = members.filter(|&&member| !self.lifted[member]);
         let alone = group.is_none().then_some(candidate);
-        group.into_iter().flatten().copied().chain(alone)
+        front
+            .into_iter()
+            .flatten()
+            .chain(in_place)
+            .copied()
+            .chain(alone)
     }
 
     /// One candidate that stands for this one's whole group.
@@ -83,7 +114,7 @@ impl<'a> Structure<'a> {
         let members = |leader: usize| self.companions(leader).filter(|&member| selected[member]);
         let leaders = needs_first(
             count,
-            wanted.map(|candidate| self.leader(candidate)),
+            wanted.map(|candidate| self.leader(candidate)).dedup(),
             |leader| {
                 let needed = members(leader).flat_map(|member| self.prerequisites(member));
                 needed
@@ -92,6 +123,9 @@ impl<'a> Structure<'a> {
             },
         );
         let grouped = leaders.into_iter().flat_map(members);
+        if self.prerequisites.is_empty() {
+            return grouped.collect();
+        }
         needs_first(count, grouped, |candidate| {
             self.prerequisites(candidate).to_vec()
         })

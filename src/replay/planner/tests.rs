@@ -76,6 +76,7 @@ impl Case {
             constraints.groups.push(Group {
                 members: members.to_vec(),
                 setup,
+                ..Group::default()
             });
         }
         // Each depends only on tests before it in `shuffled`, so no circle forms.
@@ -272,4 +273,35 @@ fn circles_and_long_chains_of_dependencies_end() {
     for (before, after) in selected.into_iter().tuple_windows() {
         assert_eq!(before, (after + 1) % count);
     }
+}
+
+#[test]
+fn lifting_keeps_the_selection_and_pays_its_set_ups_within_the_limits() {
+    let mut rng = Rng::seed_from_u64(2);
+    let mut lifted_out = 0;
+    for _ in 0..3000 {
+        let mut case = Case::random(&mut rng);
+        case.constraints.dependencies.clear();
+        let chances = case
+            .ranking
+            .priorities
+            .iter()
+            .map(|priority| (priority / 3.0).exp());
+        case.ranking.probabilities = Some(chances.collect());
+        let in_place = case.plan();
+        for group in &mut case.constraints.groups {
+            group.liftable.clone_from(&group.members);
+        }
+        let lifted = case.plan();
+        assert!(
+            lifted
+                .selected
+                .iter()
+                .sorted()
+                .eq(in_place.selected.iter().sorted())
+        );
+        assert!(lifted.time <= (1.05 * in_place.time).min(case.budget().max(in_place.time)));
+        lifted_out += usize::from(lifted.time > in_place.time);
+    }
+    assert!(lifted_out > 0);
 }

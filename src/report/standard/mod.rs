@@ -10,6 +10,5 @@ mod panels;
 mod param_figure;
 mod tables;
 
-pub(crate) use grid::{Grid, GridAgent};
 pub(crate) use panels::{block_differences, swept_series};
 pub(crate) use tables::INTERVAL_METHOD;

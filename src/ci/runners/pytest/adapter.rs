@@ -1,13 +1,15 @@
 //! What pytest calls a test in its reports, and how it can be asked to run one.
 
+use std::path::Path;
+
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::list;
-use crate::ci::runners::fold::{Parts, fold_into_listed};
-use crate::ci::runners::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use super::{list, settings};
+use crate::ci::runners::runner::{
+    ListError, ListedTest, RankedTest, Runner, Units, Written, bare_names,
+};
 use crate::error::{Error, Result};
-use crate::history::History;
 use crate::text::{counted, excerpt};
 
 pub(in crate::ci::runners) struct Pytest;
@@ -19,28 +21,46 @@ impl Runner for Pytest {
         Ok(tests.collect())
     }
 
-    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
-        if !history.sorted_names().all(|name| name.contains(".py::")) {
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
+        if !names.iter().all(|name| name.contains(".py::")) {
             return Err(Error::usage(
                 "pytest's node ids cannot be had from its reports; give --tests the output of \
                  `pytest --collect-only -q`",
             ));
         }
-        Ok(history.sorted_names().map(ListedTest::plain).collect())
+        Ok(bare_names(names).map(ListedTest::plain).collect())
     }
 
     /// With `--dist loadgroup`, pytest-xdist reports a test as `name@group`.
-    fn fold_into_units(&self, tests: &mut Vec<ListedTest>, history: &mut History) {
-        fold_into_listed(history, tests, without_group, Parts::Separate);
+    fn units<'a>(&self, tests: &mut Vec<ListedTest>, names: Vec<&'a str>) -> Units<'a> {
+        let listed = tests.iter().map(|test| test.name.as_str()).collect();
+        Units::Separate(
+            names
+                .into_iter()
+                .map(|name| without_group(name, &listed))
+                .collect(),
+        )
     }
 
-    fn write(&self, tests: &[RankedTest]) -> Written {
+    /// Its module. A report's class is the module, and then any classes, which have a capital.
+    fn group_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let (mut module, _) = name.split_once("::")?;
+        while let Some((outer, class)) = module.rsplit_once('.')
+            && class.starts_with(char::is_uppercase)
+        {
+            module = outer;
+        }
+        Some(module)
+    }
+
+    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
         let ids = tests.iter().map(|ranked| ranked.test.id.as_str());
         let wider = ids
             .clone()
             .filter_map(selectable_parent)
             .unique()
             .collect_vec();
+        let ids_for_paths = ids.clone();
         let wider_set: HashSet<&str> = wider.iter().copied().collect();
         // A test within a wider argument is not named again, or pytest 8 would run it twice.
         let arguments = ids.map(|id| {
@@ -49,7 +69,9 @@ impl Runner for Pytest {
                 .find(|parent| wider_set.contains(parent))
                 .unwrap_or(id)
         });
-        let mut written = Written::from_lines(arguments.unique().map(argument));
+        let options = settings::override_for_paths(Path::new("."), ids_for_paths);
+        let lines = options.into_iter().chain(arguments.unique().map(argument));
+        let mut written = Written::from_lines(lines);
         if let Some(example) = wider.first() {
             written.warnings.push(format!(
                 "pytest cannot be given some of these ids, so it is to run {} whole, such as `{}`",

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod list;
+mod settings;
 
 pub(super) use adapter::Pytest;
 pub(in crate::ci) use adapter::report_name;

@@ -1,11 +1,13 @@
-//! ctest 3.29 or later: `--tests-from-file` selects, and the `COST` property orders.
+//! ctest's lists and names, and the two files that give it a plan.
 
-use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use super::needs;
+use crate::ci::runners::runner::{
+    ListError, ListedTest, Need, RankedTest, Runner, Written, bare_names,
+};
 use crate::error::Result;
-use crate::history::History;
 use crate::text::lines;
 
-pub(super) struct Ctest;
+pub(in crate::ci::runners) struct Ctest;
 
 impl Runner for Ctest {
     /// The output of `ctest -N` or of `ctest --show-only=json-v1`, or a name on each line.
@@ -32,14 +34,22 @@ impl Runner for Ctest {
             .collect())
     }
 
-    fn tests_of(&self, history: &History) -> Result<Vec<ListedTest>> {
-        Ok(history
-            .sorted_names()
+    fn needs(&self, list: &str) -> Result<Vec<Need>, String> {
+        needs::of_list(list).map_err(|cause| {
+            format!(
+                "ctest's dependencies and fixtures are not known ({cause}); give --tests the \
+                 output of `ctest --show-only=json-v1`"
+            )
+        })
+    }
+
+    fn tests_of(&self, names: &[&str]) -> Result<Vec<ListedTest>> {
+        Ok(bare_names(names)
             .map(|name| ListedTest::new(id_of(name), name))
             .collect())
     }
 
-    fn write(&self, tests: &[RankedTest]) -> Written {
+    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
         Written::from_lines(tests.iter().map(|ranked| &ranked.test.id))
     }
 }

@@ -1,0 +1,7 @@
+//! Parquet files.
+
+mod column;
+mod raw;
+mod rows;
+
+pub(super) use rows::read;
