@@ -91,6 +91,28 @@ fn commands_on_a_history(inputs: &Inputs, scale: f64) -> [(&'static str, Cost); 
     ]
 }
 
+pub fn compare(inputs: &Inputs) -> Table {
+    let caption = "Synthetic histories with changed files, each parsed for the first time.";
+    let mut costs = Costs::new("compare", "`compare`", caption);
+    for (tests, cycles) in [(50, 50_000), (1000, 12_500), (10_000, 1250)] {
+        let history = inputs.project(tests, cycles);
+        for runner in ["plain", "pytest"] {
+            let cost = median(3, |_| {
+                inputs.remove("cache");
+                inputs.run(&format!(
+                    "compare {history} --runner {runner} --out compared"
+                ))
+            });
+            costs.push(
+                format!("{cycles} cycles of {tests} tests, for {runner}"),
+                cost,
+            );
+        }
+        inputs.remove(&history);
+    }
+    costs.0
+}
+
 pub fn sweeps(inputs: &Inputs) -> Table {
     let mut costs = Costs::new("sweeps", "Sweeps", "Each with its report.");
     let large = "{datasets: [paintcontrol, iofrol, druid], seeds: 60, \

@@ -4,21 +4,25 @@
 //!     cargo bench -- agents pipeline   # some of those in `PARTS`
 //!
 //! It needs the real data sets, about 4 GB of disk, and Linux or macOS. To time another build
-//! beside this one, give its absolute path in `RETECS_BENCH_PROGRAM`.
+//! beside this one, give its absolute path in `RETECS_BENCH_PROGRAM`. The part `pytest` needs
+//! pytest, and also runs the projects whose folders `RETECS_BENCH_PYTEST` lists, as `PATH` does.
 
 mod agents;
 mod commands;
 mod inputs;
 mod measure;
+mod pytest;
 
 type Part = (&'static str, fn(&inputs::Inputs) -> retecs::report::Table);
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 8] = [
     ("released", agents::against_released_code),
     ("agents", agents::every_agent),
     ("commands", commands::every_command),
     ("sweeps", commands::sweeps),
     ("pipeline", commands::pipeline),
+    ("compare", commands::compare),
+    ("pytest", pytest::ordered_runs),
     ("reproduce", commands::reproduce),
 ];
 

@@ -1,5 +1,6 @@
 //! One run of the program: its times and its peak memory.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -11,6 +12,10 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
+pub fn program() -> OsString {
+    std::env::var_os("RETECS_BENCH_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_retecs").into())
+}
+
 /// Runs `retecs` in `folder`, with a cache there.
 #[expect(
     clippy::zombie_processes,
@@ -18,8 +23,7 @@ pub struct Cost {
 )]
 pub fn measure(folder: &Path, arguments: &str) -> Cost {
     let start = Instant::now();
-    let program = std::env::var_os("RETECS_BENCH_PROGRAM");
-    let mut command = Command::new(program.unwrap_or(env!("CARGO_BIN_EXE_retecs").into()));
+    let mut command = Command::new(program());
     command
         .args(arguments.split(' '))
         .arg("--quiet")
