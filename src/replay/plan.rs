@@ -26,6 +26,6 @@ impl Plan {
     /// The candidates that it leaves out, with their prerequisites, in the order for a later run.
     /// `constraints` are those that it was made under.
     pub fn later_run(&self, constraints: &Constraints) -> Vec<usize> {
-        planner::later_run(&self.candidates.tests, &self.schedule, constraints)
+        planner::later_run(&self.candidates, &self.schedule, constraints)
     }
 }

@@ -3,12 +3,13 @@
 use itertools::Itertools;
 
 use super::agent::{Feedback, TryAgent};
+use super::budget::Budget;
 use super::candidate::{Candidate, Candidates};
 use super::cost::CostModel;
 use super::knowledge::Knowledge;
 use super::observation::Observation;
 use super::plan::Plan;
-use super::planner::{self, Constraints, Schedule};
+use super::planner::{Constraints, Planner, Schedule};
 use super::random::{Rng, Step, generator};
 use super::ranking::Ranking;
 use super::reward::{Reward, rewards_of};
@@ -131,48 +132,62 @@ impl Prioritizer {
         constraints
             .check(candidates.tests.len())
             .map_err(Error::usage)?;
-        let budget = constraints.budget.of(constraints.full_time(&candidates));
+        let full_time = constraints.full_time(&candidates);
+        let budget = constraints.budget.of(full_time);
         self.plans_made += 1;
         self.agent_holds_plan = false;
 
         let view = View::new(&self.knowledge, &candidates, &change, budget);
         let mut ranking = Ranking::new(Vec::new());
+        let mut schedule = Schedule::default();
         if !view.candidates.is_empty() {
             ranking = self.learner.rank(&view)?;
             ranking.put_skipped_last(view.candidates);
+            let mut rng = self.learner.rng(&view, Step::Plan);
+            let planner = Planner::new(
+                &view,
+                &ranking,
+                constraints,
+                full_time,
+                constraints.budget,
+                &mut rng,
+            );
+            schedule = planner.into_schedule();
         }
         self.agent_holds_plan = true;
-        let mut plan = Plan {
+        Ok(Plan {
             candidates,
             change,
             budget,
             ranking,
-            schedule: Schedule::default(),
+            schedule,
             serial: self.plans_made,
-        };
-        self.schedule(&mut plan, constraints);
-        Ok(plan)
+        })
     }
 
-    /// Plans the same run under other constraints, from the ranking that `plan` has. The agent is
-    /// not asked again, so this suits one whose ranking does not depend on the budget.
-    pub fn replan(&self, plan: &mut Plan, constraints: &Constraints) -> Result<()> {
-        constraints
-            .check(plan.candidates.tests.len())
-            .map_err(Error::usage)?;
-        self.schedule(plan, constraints);
-        Ok(())
-    }
-
-    fn schedule(&self, plan: &mut Plan, constraints: &Constraints) {
-        let full_time = constraints.full_time(&plan.candidates);
-        plan.budget = constraints.budget.of(full_time);
+    /// What `plan` would have run with each of `budgets`, which rise. `constraints` are those that
+    /// it was made under. The agent is not asked again, so its ranking must not depend on a budget.
+    pub(crate) fn selections(
+        &self,
+        plan: &Plan,
+        constraints: &Constraints,
+        budgets: &[Budget],
+    ) -> Vec<Vec<usize>> {
         let view = self.view(plan);
-        if !view.candidates.is_empty() {
-            let mut rng = self.learner.rng(&view, Step::Plan);
-            plan.schedule =
-                planner::schedule(&view, &plan.ranking, constraints, full_time, &mut rng);
-        }
+        let full_time = constraints.full_time(&plan.candidates);
+        let mut rng = self.learner.rng(&view, Step::Plan);
+        let planner = Planner::new(
+            &view,
+            &plan.ranking,
+            constraints,
+            full_time,
+            budgets[0],
+            &mut rng,
+        );
+        budgets
+            .iter()
+            .map(|&budget| planner.within(budget).selected)
+            .collect()
     }
 
     /// Learns from a run, and moves on to the next cycle.

@@ -28,33 +28,42 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn of(history: &History, settings: Settings) -> Self {
-        let mut reader = CycleReader::new(history, settings);
-        let is_timed = history.has_durations();
-        let mut builds = Vec::new();
-        let mut run_times = Vec::new();
-        for (position, cycle) in history.cycles().iter().enumerate() {
-            let ran = reader.read(cycle).ran;
-            let times = ran.iter().filter_map(|row| row.real_time(cycle.overhead));
-            run_times.push(if is_timed {
-                times.sum()
-            } else {
-                ran.len() as f64
-            });
-            let incidents = incidents(&ran, history);
-            // Before the first build there is no history, and `order` keeps every test.
-            if position > 0 && !incidents.is_empty() {
-                builds.push(IncidentBuild {
-                    position,
-                    incidents,
-                });
-            }
-        }
+        let ((builds, run_times), shows_runners_order) = rayon::join(
+            || read_builds(history, settings),
+            || has_steady_order(history),
+        );
         Self {
             builds,
-            shows_runners_order: has_steady_order(history),
+            shows_runners_order,
             run_times,
         }
     }
+}
+
+/// The builds with an incident, and the time of every build.
+fn read_builds(history: &History, settings: Settings) -> (Vec<IncidentBuild>, Vec<f64>) {
+    let mut reader = CycleReader::new(history, settings);
+    let is_timed = history.has_durations();
+    let mut builds = Vec::new();
+    let mut run_times = Vec::new();
+    for (position, cycle) in history.cycles().iter().enumerate() {
+        let ran = reader.read(cycle).ran;
+        let times = ran.iter().filter_map(|row| row.real_time(cycle.overhead));
+        run_times.push(if is_timed {
+            times.sum()
+        } else {
+            ran.len() as f64
+        });
+        let incidents = incidents(&ran, history);
+        // Before the first build there is no history, and `order` keeps every test.
+        if position > 0 && !incidents.is_empty() {
+            builds.push(IncidentBuild {
+                position,
+                incidents,
+            });
+        }
+    }
+    (builds, run_times)
 }
 
 /// Each new failure is an incident of its own, so that a flaky test does not hide a regression
@@ -70,18 +79,21 @@ fn incidents(ran: &[CycleRow], history: &History) -> Vec<Vec<TestId>> {
         return vec![new];
     }
     let class_of = |row: &CycleRow| Some(history.names()[row.test as usize].split_once("::")?.0);
-    let mut incidents = Vec::new();
     // The rows are sorted by name, so a class stands together.
-    for class in ran.chunk_by(|a, b| class_of(a).is_some() && class_of(a) == class_of(b)) {
-        let new = class
-            .iter()
-            .filter(is_new)
-            .map(|row| row.test)
-            .collect_vec();
-        if !new.is_empty() && class.iter().all(|row| row.failed) {
-            incidents.push(new);
-        } else {
-            incidents.extend(new.into_iter().map(|test| vec![test]));
+    let class_failed_whole = |place: usize, class: &str| {
+        let is_in_class = |row: &&CycleRow| class_of(row) == Some(class);
+        let before = ran[..place].iter().rev().take_while(is_in_class);
+        before
+            .chain(ran[place..].iter().take_while(is_in_class))
+            .all(|row| row.failed)
+    };
+    let places = ran.iter().positions(|row| is_new(&row)).collect_vec();
+    let mut incidents = Vec::new();
+    for places in places.chunk_by(|&a, &b| class_of(&ran[a]) == class_of(&ran[b])) {
+        let tests = places.iter().map(|&place| ran[place].test);
+        match class_of(&ran[places[0]]) {
+            Some(class) if class_failed_whole(places[0], class) => incidents.push(tests.collect()),
+            _ => incidents.extend(tests.map(|test| vec![test])),
         }
     }
     incidents

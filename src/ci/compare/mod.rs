@@ -3,8 +3,9 @@
 //! | File | Job |
 //! |---|---|
 //! | `incidents` | The builds in which something newly failed |
+//! | `samples` | Those that choose the advice, and the later ones that judge it |
 //! | `trials` | One agent's plans for those builds |
-//! | `setup` | Which agents are tried on which builds |
+//! | `setup` | The agents, and the course of a comparison |
 //! | `advice` | The decision, as a value |
 //! | `wording`, `exhibits`, `compose` | The report |
 
@@ -12,6 +13,7 @@ mod advice;
 mod compose;
 mod exhibits;
 mod incidents;
+mod samples;
 mod setup;
 mod trials;
 mod wording;

@@ -1,4 +1,4 @@
-//! Which agents are tried on which builds: all on earlier ones, and the best on later ones.
+//! The course of a comparison: all agents on earlier builds, and the best on later ones.
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::advice::{Advice, Choice, Contender, RANDOM, budget_advice, ordering_gain};
 use super::exhibits::{AgentSummary, BudgetSummary};
-use super::incidents::{IncidentBuild, Survey};
-use super::trials::{Pipeline, Sample, Trials};
+use super::incidents::Survey;
+use super::samples::{Sample, Samples, is_large};
+use super::trials::{Pipeline, Trials};
 use crate::agents::{AgentSpec, Registry};
 use crate::ci::order::Always;
 use crate::ci::planning::{RunAllIf, Suite, as_runner_sees_it};
@@ -19,29 +20,8 @@ use crate::store::{DatasetInfo, Manifest};
 
 /// The name under which a results folder knows that `compare` made it.
 pub(super) const COMMAND: &str = "compare";
-/// The time that a budget really takes is measured in this many of the later builds.
-const TIMED_BUILDS: usize = 50;
 /// A full run's time is the median of this many of the latest builds.
 const LATEST_BUILDS: usize = 21;
-
-/// Planning costs far more than learning, so of a large history only an even sample is planned.
-struct SampleSize {
-    /// The rows that its builds may have together.
-    rows: usize,
-    min_builds: usize,
-    max_builds: usize,
-}
-
-const FOR_CHOOSING: SampleSize = SampleSize {
-    rows: 200_000,
-    min_builds: 20,
-    max_builds: 500,
-};
-const FOR_JUDGING: SampleSize = SampleSize {
-    rows: 1_500_000,
-    min_builds: 150,
-    max_builds: 3000,
-};
 
 /// How agents are to be compared on a history.
 #[derive(Debug, Clone, Default)]
@@ -93,15 +73,20 @@ impl Comparison {
         let (_, history) = as_runner_sees_it(runner, dataset.history, self.settings, list)?;
         let names = history.names().iter().map(String::as_str).collect_vec();
         let is_always = |name: &&str| self.always.iter().any(|pattern| pattern.matches(name));
+        let survey = Survey::of(&history, self.settings);
+        let Samples {
+            start,
+            choosing,
+            judging,
+        } = Samples::of(&survey.builds, &history);
         let pipeline = Pipeline {
             history: &history,
+            start,
             settings: self.settings,
             suite: Suite::new(&names, runner, history.has_changes()),
             run_all_if: &self.run_all_if,
             always: names.iter().map(is_always).collect(),
         };
-        let survey = Survey::of(&history, self.settings);
-        let (choosing, judging) = samples(&survey.builds, &history);
 
         let agents = agents_for(&history).into_iter().map(|agent| (agent, true));
         let earlier = self.contenders(&pipeline, &agents.collect_vec(), &choosing, registry)?;
@@ -181,38 +166,6 @@ impl Comparison {
     }
 }
 
-/// The builds that the advice is chosen on, and the later ones that it is judged on. In the first
-/// sixth of the incidents an agent only learns, the second sixth chooses, and the rest judges.
-fn samples<'a>(builds: &'a [IncidentBuild], history: &History) -> (Sample<'a>, Sample<'a>) {
-    let (earlier, later) = builds.split_at(builds.len() / 3);
-    let rows_a_build = history.tests.len() / history.cycles().len().max(1);
-    let sampled = |builds: &'a [IncidentBuild], size: SampleSize| {
-        let count = (size.rows / rows_a_build.max(1)).clamp(size.min_builds, size.max_builds);
-        evenly(builds.len(), count)
-            .map(|index| &builds[index])
-            .collect()
-    };
-    let choosing = Sample {
-        incident_builds: sampled(&earlier[earlier.len() / 2..], FOR_CHOOSING),
-        timed: Vec::new(),
-    };
-    let start = earlier.last().map_or(0, |build| build.position) + 1;
-    let later_cycles = history.cycles().len().saturating_sub(start);
-    let judging = Sample {
-        incident_builds: sampled(later, FOR_JUDGING),
-        timed: evenly(later_cycles, TIMED_BUILDS)
-            .map(|index| start + index)
-            .collect(),
-    };
-    (choosing, judging)
-}
-
-/// At most `count` of the indices below `length`, evenly spread.
-fn evenly(length: usize, count: usize) -> impl Iterator<Item = usize> {
-    let count = count.min(length);
-    (0..count).map(move |step| step * length / count)
-}
-
 fn typical(run_times: &[f64]) -> f64 {
     let latest = run_times.iter().rev().take(LATEST_BUILDS).copied();
     let sorted = latest.sorted_by(f64::total_cmp).collect_vec();
@@ -236,6 +189,10 @@ fn warnings(dataset: &Dataset) -> Vec<String> {
 
 /// As `order --agent` takes them.
 fn agents_for(history: &History) -> Vec<&'static str> {
+    // Each agent costs a pass through the rows.
+    if is_large(history) {
+        return vec!["forecast"];
+    }
     let mut agents = vec!["forecast", "decayed", "recent", "rocket", "sort", RANDOM];
     if history.has_durations() {
         agents.extend(["forecast,objective=time", "recent,cost=true", "shortest"]);

@@ -3,6 +3,7 @@
 use itertools::{Itertools, izip};
 
 use super::incidents::IncidentBuild;
+use super::samples::Sample;
 use crate::ci::planning::{Kept, RunAllIf, Suite};
 use crate::error::Result;
 use crate::history::{Cycle, History, TestId};
@@ -14,18 +15,13 @@ pub(super) const BUDGETS: [f64; 11] = [0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6,
 /// What all agents of a comparison share.
 pub(super) struct Pipeline<'a> {
     pub history: &'a History,
+    /// The position of the first cycle that agents learn from.
+    pub start: usize,
     pub settings: Settings,
     pub suite: Suite<'a>,
     pub run_all_if: &'a RunAllIf,
     /// For each test, whether `--always` names it.
     pub always: Vec<bool>,
-}
-
-/// The builds to plan.
-pub(super) struct Sample<'a> {
-    pub incident_builds: Vec<&'a IncidentBuild>,
-    /// The positions of those in which the time used is measured, whether red or green.
-    pub timed: Vec<usize>,
 }
 
 /// What an agent did on a sample.
@@ -82,7 +78,7 @@ impl Pipeline<'_> {
         // Each test's place in its latest run. A build's own rows might tell of its verdicts.
         let mut places = vec![usize::MAX; self.history.names().len()];
         let mut trials = Trials::default();
-        for (position, cycle) in self.history.cycles().iter().enumerate() {
+        for (position, cycle) in self.history.cycles().iter().enumerate().skip(self.start) {
             if incident_builds.peek().is_none() && timed.peek().is_none() {
                 break;
             }
@@ -90,7 +86,7 @@ impl Pipeline<'_> {
             let incident_build = incident_builds.next_if(|build| build.position == position);
             let is_timed = timed.next_if_eq(&&position).is_some();
             if incident_build.is_some() || is_timed {
-                let mut build = self.plan(cycle, &rows, &places, &mut prioritizer)?;
+                let build = self.plan(cycle, &rows, &places, &mut prioritizer)?;
                 let incidents = incident_build.map(|incident_build| build.locate(incident_build));
                 if let Some(incidents) = &incidents {
                     trials
@@ -101,7 +97,7 @@ impl Pipeline<'_> {
                         .push(build.time_to_first(&build.order_as_run, incidents));
                 }
                 if with_budgets {
-                    build.try_budgets(&prioritizer, incidents.as_deref(), is_timed, &mut trials)?;
+                    build.try_budgets(&prioritizer, incidents.as_deref(), is_timed, &mut trials);
                 }
             }
             for row in rows.all() {
@@ -189,23 +185,27 @@ impl Build {
     }
 
     fn try_budgets(
-        &mut self,
+        &self,
         prioritizer: &Prioritizer,
         incidents: Option<&[Option<usize>]>,
         is_timed: bool,
         trials: &mut Trials,
-    ) -> Result<()> {
+    ) {
         if is_timed {
             trials.full_time += self.time_of(&self.order_as_run);
         }
         let count = incidents.into_iter().flatten().flatten().unique().count();
-        for (share, caught, time_used) in izip!(BUDGETS, &mut trials.caught, &mut trials.time_used)
-        {
-            if !self.runs_all {
-                self.constraints.budget = Budget::Share(share);
-                prioritizer.replan(&mut self.plan, &self.constraints)?;
+        let budgets = BUDGETS.map(|share| {
+            if self.runs_all {
+                Budget::ALL
+            } else {
+                Budget::Share(share)
             }
-            let selected = &self.plan.schedule.selected;
+        });
+        let selections = prioritizer.selections(&self.plan, &self.constraints, &budgets);
+        for (selected, caught, time_used) in
+            izip!(&selections, &mut trials.caught, &mut trials.time_used)
+        {
             if let Some(incidents) = incidents {
                 let shown = selected
                     .iter()
@@ -216,7 +216,6 @@ impl Build {
                 *time_used += self.time_of(selected);
             }
         }
-        Ok(())
     }
 
     fn time_of(&self, order: &[usize]) -> f64 {

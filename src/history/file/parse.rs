@@ -204,6 +204,9 @@ impl Parser {
             self.chronology.push(&cycle, row);
         }
         self.take_place(row);
+        if row.layout().columns[EARLIER_FIELD].is_none() {
+            return Ok(());
+        }
         self.builder
             .offer_earlier(|| earlier_verdicts(&row.cell(EARLIER_FIELD).text()))
     }

@@ -18,7 +18,12 @@ const EXCEPTION_PERIOD: usize = 5;
 ///
 /// The wait is counted in cycles, since a team's own history has no row for a test that was
 /// passed over.
-pub(super) fn add_overdue(selection: &mut Selection, view: &View, patience: usize) -> Vec<usize> {
+pub(super) fn add_overdue(
+    selection: &mut Selection,
+    view: &View,
+    patience: usize,
+    budget: f64,
+) -> Vec<usize> {
     let candidates = view.candidates;
     let wait = |index: usize| candidates[index].wait(view.position);
     let mut overdue = (0..candidates.len())
@@ -27,12 +32,10 @@ pub(super) fn add_overdue(selection: &mut Selection, view: &View, patience: usiz
     overdue.retain(|&index| !selection.selected[index]);
     overdue.sort_by_key(|&index| Reverse((candidates[index].passed_over, wait(index))));
 
-    let mut limit = view
-        .budget
-        .min(selection.time + OVERDUE_SHARE * view.budget);
+    let mut limit = budget.min(selection.time + OVERDUE_SHARE * budget);
     let first_that_fits = overdue.iter().find_map(|&index| {
         let time = selection.time_with(index);
-        (time <= view.budget).then_some((index, time))
+        (time <= budget).then_some((index, time))
     });
     if let Some((first, time_with_first)) = first_that_fits {
         let was_passed_over = candidates[first].passed_over as usize >= patience;

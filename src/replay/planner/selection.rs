@@ -49,6 +49,9 @@ impl<'a> Selection<'a> {
 
     /// The time that the selection would take with `candidate` in it.
     pub(super) fn time_with(&mut self, candidate: usize) -> f64 {
+        if !self.selected[candidate] && self.structure.stands_alone(candidate, &self.set_up) {
+            return self.time + self.structure.candidates[candidate].duration;
+        }
         let addition = self.begin_adding(candidate, f64::INFINITY);
         let time = self.time;
         self.undo(addition);
@@ -57,9 +60,13 @@ impl<'a> Selection<'a> {
 
     /// Gives the groups whose set-up this has paid.
     pub(super) fn add_within(&mut self, candidate: usize, limit: f64) -> Vec<usize> {
-        if self.selected[candidate]
-            || self.time + self.structure.candidates[candidate].duration > limit
-        {
+        let time = self.time + self.structure.candidates[candidate].duration;
+        if self.selected[candidate] || time > limit {
+            return Vec::new();
+        }
+        if self.structure.stands_alone(candidate, &self.set_up) {
+            self.selected[candidate] = true;
+            self.time = time;
             return Vec::new();
         }
         let addition = self.begin_adding(candidate, limit);

@@ -43,11 +43,11 @@ impl<'a> Weighing<'a> {
         structure: &'a Structure,
         risks: &'a [f64],
         strategy: Strategy,
-        all_fit: bool,
+        drops_tests: bool,
     ) -> Self {
         let durations = (0..risks.len()).map(|candidate| structure.time_with_share(candidate));
         let durations_matter = strategy.weighs_durations
-            && (strategy.objective == Objective::Time || !all_fit)
+            && (strategy.objective == Objective::Time || drops_tests)
             && !durations.clone().all_equal();
         Self {
             view,
@@ -68,13 +68,8 @@ impl<'a> Weighing<'a> {
         }
     }
 
-    /// Fills the rest of the budget. `order` is that in which the selected tests will run.
-    pub(super) fn choose<'s>(
-        &self,
-        start: Selection<'s>,
-        order: &[usize],
-        rng: &mut Rng,
-    ) -> Selection<'s> {
+    /// The orders in which a budget may be filled.
+    pub(super) fn preferences(&self, rng: &mut Rng) -> Preferences {
         let mut values = with_new_tests_raised(self.view, self.risks, NEW_VALUED_WITHIN);
         let jitter = if self.runner_order.is_empty() {
             JITTER
@@ -85,31 +80,19 @@ impl<'a> Weighing<'a> {
             let bonus = (1.0 + EXPLORATION_BONUS * candidate.passed_over as f32).ln();
             *value += f64::from(bonus) + jitter * rng.random::<f64>();
         }
-        // Choosing by value a second catches the most failures.
-        let by_cost = self.fill(start.clone(), &values, 1.0);
-        if self.objective == Objective::Time || self.costs.is_none() {
-            return by_cost;
-        }
-        // But many short tests push each other's ranks back, so fewer and riskier ones may score
-        // a higher NAPFD.
-        let by_root_of_cost = self.fill(start, &values, 0.5);
-        if expected_napfd(order, &by_root_of_cost, &values)
-            > expected_napfd(order, &by_cost, &values)
-        {
-            by_root_of_cost
-        } else {
-            by_cost
-        }
-    }
-
-    fn fill<'s>(&self, mut selection: Selection<'s>, values: &[f64], power: f64) -> Selection<'s> {
-        let ties = match self.runner_order {
-            [] => Ties::EarlierFirst,
-            list => Ties::AsListed(list),
+        let by_value = |power: f64| {
+            let ties = match self.runner_order {
+                [] => Ties::EarlierFirst,
+                list => Ties::AsListed(list),
+            };
+            descending(&self.per_cost(&values, power), ties)
         };
-        let order = descending(&self.per_cost(values, power), ties);
-        selection.fill(&order, self.view.budget);
-        selection
+        let ranks_count = self.objective == Objective::Napfd && self.costs.is_some();
+        Preferences {
+            by_cost: by_value(1.0),
+            by_root_of_cost: ranks_count.then(|| by_value(0.5)),
+            values,
+        }
     }
 
     /// value / cost^`power`
@@ -121,6 +104,33 @@ impl<'a> Weighing<'a> {
                 .map(|(value, cost)| value - power * cost)
                 .collect(),
             None => values.to_vec(),
+        }
+    }
+}
+
+/// What each candidate is worth to a run, whatever the budget.
+pub(super) struct Preferences {
+    values: Vec<f64>,
+    /// Choosing by value a second catches the most failures.
+    by_cost: Vec<usize>,
+    /// But many short tests push each other's ranks back, so fewer and riskier ones may score a
+    /// higher NAPFD.
+    by_root_of_cost: Option<Vec<usize>>,
+}
+
+impl Preferences {
+    /// Fills the rest of `budget`. `order` is that in which the selected tests will run.
+    pub(super) fn fill(&self, selection: &mut Selection, order: &[usize], budget: f64) {
+        let Some(by_root_of_cost) = &self.by_root_of_cost else {
+            return selection.fill(&self.by_cost, budget);
+        };
+        let mut riskier = selection.clone();
+        riskier.fill(by_root_of_cost, budget);
+        selection.fill(&self.by_cost, budget);
+        if expected_napfd(order, &riskier, &self.values)
+            > expected_napfd(order, selection, &self.values)
+        {
+            *selection = riskier;
         }
     }
 }

@@ -11,6 +11,8 @@ pub(super) struct Structure<'a> {
     pub candidates: &'a [Candidate],
     pub groups: &'a [Group],
     pub runner_order: &'a [usize],
+    /// The time of a run of all candidates.
+    pub full_time: f64,
     /// For each candidate; empty if there are no groups.
     group_of: Vec<Option<usize>>,
     prerequisites: HashMap<usize, Vec<usize>>,
@@ -21,7 +23,11 @@ pub(super) struct Structure<'a> {
 }
 
 impl<'a> Structure<'a> {
-    pub(super) fn new(candidates: &'a [Candidate], constraints: &'a Constraints) -> Self {
+    pub(super) fn new(
+        candidates: &'a [Candidate],
+        constraints: &'a Constraints,
+        full_time: f64,
+    ) -> Self {
         let group_of = constraints.group_of_each(candidates.len());
         let mut prerequisites: HashMap<usize, Vec<usize>> = HashMap::default();
         for link in &constraints.dependencies {
@@ -34,6 +40,7 @@ impl<'a> Structure<'a> {
             candidates,
             groups: &constraints.groups,
             runner_order: &constraints.runner_order,
+            full_time,
             lifted: vec![false; group_of.len()],
             group_of,
             prerequisites,
@@ -44,6 +51,13 @@ impl<'a> Structure<'a> {
     /// Whether every candidate stands on its own.
     pub(super) fn is_flat(&self) -> bool {
         self.group_of.is_empty() && self.prerequisites.is_empty()
+    }
+
+    /// Whether the candidate needs no other, and no set-up that is not `paid`.
+    #[inline]
+    pub(super) fn stands_alone(&self, candidate: usize, paid: &[bool]) -> bool {
+        self.group_of(candidate).is_none_or(|group| paid[group])
+            && self.prerequisites(candidate).is_empty()
     }
 
     pub(super) fn group_of(&self, candidate: usize) -> Option<usize> {

@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::constraints::{Constraints, Dependency, Group};
-use super::schedule::{Schedule, schedule};
+use super::schedule::{Planner, Schedule};
 use crate::history::Change;
 use crate::replay::budget::Budget;
 use crate::replay::candidate::{Candidate, Candidates};
@@ -107,13 +107,17 @@ impl Case {
         let change = Change::default();
         let view = View::new(&knowledge, &self.candidates, &change, self.budget());
         let full_time = self.constraints.full_time(&self.candidates);
-        schedule(
+        let budget = self.constraints.budget;
+        let mut rng = Rng::seed_from_u64(0);
+        Planner::new(
             &view,
             &self.ranking,
             &self.constraints,
             full_time,
-            &mut Rng::seed_from_u64(0),
+            budget,
+            &mut rng,
         )
+        .into_schedule()
     }
 
     fn budget(&self) -> f64 {

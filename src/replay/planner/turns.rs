@@ -17,11 +17,23 @@ const EARLY_SHARE: f64 = 0.125;
 ///
 /// Only a test that has waited that long may take the selection past the budget, which happens
 /// where the required tests leave it no room.
-pub(super) fn add_due(selection: &mut Selection, view: &View, patience: usize) -> Vec<usize> {
+pub(super) fn add_due(
+    selection: &mut Selection,
+    view: &View,
+    patience: usize,
+    budget: f64,
+) -> Vec<usize> {
     let wait = |test: usize| view.candidates[test].wait(view.position);
     let planned_wait = patience - (EARLY_SHARE * patience as f64) as usize;
-    let queue = queue(selection, view);
-    let allowance = WAITING_SHARE * view.budget;
+    let allowance = WAITING_SHARE * budget;
+    // A test with more cycles left than a whole run would need cannot be due.
+    let cycles_for_all = (selection.structure.full_time / allowance).ceil() as usize;
+    let queue = queue(
+        selection,
+        view,
+        planned_wait.saturating_sub(cycles_for_all).max(1),
+        budget,
+    );
     let start = selection.time;
 
     // What the later cycles cannot take before its deadline is due now.
@@ -39,11 +51,11 @@ pub(super) fn add_due(selection: &mut Selection, view: &View, patience: usize) -
             break;
         }
         let limit = if wait(test) < patience {
-            view.budget
+            budget
         } else if added.is_empty() {
             f64::INFINITY
         } else {
-            view.budget.max(start + allowance)
+            budget.max(start + allowance)
         };
         selection.add_within(test, limit);
         if selection.selected[test] {
@@ -54,14 +66,14 @@ pub(super) fn add_due(selection: &mut Selection, view: &View, patience: usize) -
     added
 }
 
-/// The waiting tests that the budget could hold, the longest wait first.
-fn queue(selection: &Selection, view: &View) -> Vec<usize> {
+/// The tests that have waited at least `min_wait` and that the budget could hold, the longest wait first.
+fn queue(selection: &Selection, view: &View, min_wait: usize, budget: f64) -> Vec<usize> {
     let wait = |test: usize| view.candidates[test].wait(view.position);
     let mut alone = Selection::empty(selection.structure);
     let mut queue = (0..view.candidates.len())
-        .filter(|&test| wait(test) > 0 && !selection.selected[test])
-        .filter(|&test| alone.time_with(test) <= view.budget)
+        .filter(|&test| wait(test) >= min_wait && !selection.selected[test])
+        .filter(|&test| alone.time_with(test) <= budget)
         .collect_vec();
-    queue.sort_by_key(|&test| Reverse(wait(test)));
+    queue.sort_by_cached_key(|&test| Reverse(wait(test)));
     queue
 }
