@@ -119,6 +119,34 @@ fn nextest_runs_the_selection_in_order() {
 }
 
 #[test]
+#[ignore = "needs cargo-nextest"]
+fn nextest_keeps_to_the_selection_despite_a_platforms_own_filter() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Cargo.toml", "[package]\nname = 'x'\nedition = '2024'\n");
+    sandbox.write(
+        "src/lib.rs",
+        "#[test] fn a() {}\n#[test] fn b() {}\n#[test] fn c() {}\n#[test] fn slow() {}",
+    );
+    sandbox.write(
+        ".config/nextest.toml",
+        "[[profile.ci.overrides]]\nplatform = 'cfg(all())'\ndefault-filter = 'not test(slow)'",
+    );
+    sandbox.write(
+        "h.csv",
+        "cycle,test,verdict\n1,x::a,pass\n1,x::b,fail\n1,x::c,pass\n",
+    );
+    for (budget, ran) in [("100%", "3 tests run"), ("40%", "1 test run")] {
+        let recipe = format!(
+            "export NEXTEST_PROFILE=ci CARGO_TARGET_DIR=target; cargo nextest list |
+             retecs order --history h.csv --tests - --format nextest --budget {budget} > order.toml
+             cargo nextest run --no-fail-fast --tool-config-file \"retecs:$PWD/order.toml\" \
+             $(sed -n 's/^# //p' order.toml)"
+        );
+        sandbox.shell(&recipe).ok().says(&[ran, "x b"]);
+    }
+}
+
+#[test]
 #[ignore = "needs cmake and ctest 3.29 or later"]
 fn ctest_runs_the_selection_in_order() {
     check(Runner {
@@ -180,11 +208,6 @@ fn go_runs_the_selection_by_the_recipe_and_fails_if_a_test_does() {
     assert_eq!(run("50%", "first"), (false, "first\nsecond\n".to_owned()));
 }
 
-fn shell(sandbox: &Sandbox, script: &str) -> Output {
-    let script = format!("retecs() {{ '{RETECS}' \"$@\"; }}\n{script}");
-    Output::of(sandbox.program("sh", "-ec").arg(script), "")
-}
-
 #[test]
 #[ignore = "needs pytest 8.2 or later"]
 fn pytest_sets_each_module_up_once_and_keeps_to_the_selection_despite_addopts() {
@@ -198,11 +221,9 @@ fn pytest_sets_each_module_up_once_and_keeps_to_the_selection_despite_addopts() 
         sandbox.write(&format!("tests/test_{name}.py"), module);
     }
     sandbox.write("pytest.ini", "[pytest]\naddopts = -ra tests\n");
-    shell(
-        &sandbox,
-        "pytest --junitxml=r.xml; retecs import r.xml --history h.csv --cycle 1",
-    )
-    .ok();
+    sandbox
+        .shell("pytest --junitxml=r.xml; retecs import r.xml --history h.csv --cycle 1")
+        .ok();
     sandbox.write(
         "h.csv",
         sandbox.read("h.csv").replacen("duration", "seconds", 1),
@@ -213,7 +234,7 @@ fn pytest_sets_each_module_up_once_and_keeps_to_the_selection_despite_addopts() 
              retecs order --history h.csv --tests - --format pytest --budget {budget} > order.txt
              pytest @order.txt; sort log | uniq -d > twice"
         );
-        shell(&sandbox, &recipe).ok().says(&[passed]);
+        sandbox.shell(&recipe).ok().says(&[passed]);
         assert_eq!(sandbox.read("twice"), "");
     }
 }
@@ -239,14 +260,15 @@ fn ctest_gets_the_prerequisites_and_fixtures_of_what_is_selected() {
         "h.csv",
         format!("cycle,test,duration,verdict\n{}", rows.concat()),
     );
-    shell(&sandbox, "cmake -S . -B build").ok();
+    sandbox.shell("cmake -S . -B build").ok();
     for listing in ["-N", "--show-only=json-v1"] {
         let recipe = format!(
             "ctest --test-dir build {listing} |
              retecs order --history h.csv --tests - --format ctest --budget 40s --rest rest.txt > order.txt
              ctest --test-dir build --tests-from-file \"$PWD/order.txt\""
         );
-        shell(&sandbox, &recipe)
+        sandbox
+            .shell(&recipe)
             .ok()
             .says(&["Selected 4 of 6 tests, about 40.0 s", "out of 4"]);
         assert_eq!(sandbox.read("rest.txt").lines().count(), 4);
@@ -264,15 +286,14 @@ fn surefire_runs_nested_classes_by_the_recipe_in_a_build_of_modules() {
          {maven} || true
          retecs import cart/target/surefire-reports --history h.csv --cycle 1"
     );
-    shell(&sandbox, &learn)
-        .ok()
-        .says(&["Added 3 rows (1 failed"]);
+    sandbox.shell(&learn).ok().says(&["Added 3 rows (1 failed"]);
     let recipe = format!(
         "find . -path '*/src/test/*' -name '*Test.java' |
          retecs order --history h.csv --tests - --format surefire --budget 1% > includes.txt
          {maven} -Dsurefire.includesFile=\"$PWD/includes.txt\""
     );
-    let output =
-        shell(&sandbox, &recipe).says(&["2 of 2 names matched", "Tests run: 2, Failures: 1"]);
+    let output = sandbox
+        .shell(&recipe)
+        .says(&["2 of 2 names matched", "Tests run: 2, Failures: 1"]);
     assert!(!output.stdout.contains("PriceTest") && output.code != Some(0));
 }

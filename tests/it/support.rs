@@ -137,6 +137,19 @@ impl Sandbox {
         Output::of(&mut self.program(RETECS, arguments), input)
     }
 
+    /// A shell that stops at the first error, with `retecs` on its path.
+    pub fn shell_command(&self, script: &str) -> Command {
+        let folder = Path::new(RETECS).parent().unwrap().display();
+        let mut command = self.program("sh", "-ec");
+        let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
+        command.arg(script).env("PATH", path);
+        command
+    }
+
+    pub fn shell(&self, script: &str) -> Output {
+        Output::of(&mut self.shell_command(script), "")
+    }
+
     pub fn table(&self, name: &str) -> Vec<HashMap<String, String>> {
         table(&self.path(name))
     }

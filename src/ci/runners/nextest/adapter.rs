@@ -1,19 +1,21 @@
-//! cargo-nextest: a tool's config file, whose default filter selects and whose priorities order.
+//! nextest's lists, and a tool's config file whose default filter selects and whose priorities order.
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use serde::Deserialize;
 
-use super::runner::{ListError, ListedTest, RankedTest, Runner, Written};
+use super::filter::filter;
+use super::settings::has_platform_filter;
+use crate::ci::runners::runner::{ListError, ListedTest, RankedTest, Runner, Written};
 use crate::text::padded_lines;
 
 const PRIORITIES: std::ops::RangeInclusive<i32> = -100..=100;
 /// This many tests get a priority each. The others share the remaining priorities evenly.
 const EXACTLY_ORDERED: usize = 100;
-const NAMES_A_TERM: usize = 500;
+/// Keeps a filter below Linux's limit of 128 KiB for one argument.
+const NAMES_AN_ARGUMENT: usize = 200;
 
-pub(super) struct Nextest;
+pub(in crate::ci::runners) struct Nextest;
 
 impl Runner for Nextest {
     /// The output of `cargo nextest list`, as text or as JSON.
@@ -25,28 +27,51 @@ impl Runner for Nextest {
         }
     }
 
-    fn write(&self, tests: &[RankedTest], _: &[RankedTest]) -> Written {
-        // Every name is escaped to plain ASCII, so a literal string holds any filter.
-        // In a tool's file, nextest heeds a default filter only in an override for a platform.
-        // `cfg(all())` is every platform.
-        let mut text = String::from("[[profile.default.overrides]]\nplatform = 'cfg(all())'\n");
-        text += &format!("default-filter = '{}'\n", filter(tests));
-
-        let (first, others) = tests.split_at(tests.len().min(EXACTLY_ORDERED));
-        let tier_size = others
-            .len()
-            .div_ceil(PRIORITIES.count() - EXACTLY_ORDERED)
-            .max(1);
-        let tiers = first.chunks(1).chain(others.chunks(tier_size));
-        for (tier, priority) in tiers.zip(PRIORITIES.rev()) {
-            text += "\n[[profile.default.overrides]]\n";
-            text += &format!("filter = '{}'\npriority = {priority}\n", filter(tier));
-        }
-        Written {
-            text,
+    fn write(&self, tests: &[RankedTest], others: &[RankedTest]) -> Written {
+        let mut written = Written {
+            text: config(tests),
             warnings: Vec::new(),
+        };
+        if has_platform_filter() {
+            written.text += &arguments(tests);
+            if !others.is_empty() {
+                written.warnings.push(
+                    "this project has a default filter for a platform, so nextest keeps to the \
+                     selection only with these arguments: $(sed -n 's/^# //p' FILE)"
+                        .to_owned(),
+                );
+            }
         }
+        written
     }
+}
+
+fn config(tests: &[RankedTest]) -> String {
+    // In a tool's file, nextest heeds a default filter only in an override for a platform.
+    // `cfg(all())` is every platform.
+    let mut text = String::from("[[profile.default.overrides]]\nplatform = 'cfg(all())'\n");
+    text += &format!("default-filter = '{}'\n", filter(tests));
+
+    let (first, others) = tests.split_at(tests.len().min(EXACTLY_ORDERED));
+    let tier_size = others
+        .len()
+        .div_ceil(PRIORITIES.count() - EXACTLY_ORDERED)
+        .max(1);
+    let tiers = first.chunks(1).chain(others.chunks(tier_size));
+    for (tier, priority) in tiers.zip(PRIORITIES.rev()) {
+        text += "\n[[profile.default.overrides]]\n";
+        text += &format!("filter = '{}'\npriority = {priority}\n", filter(tier));
+    }
+    text
+}
+
+/// The selection again, for the command line, in comments.
+fn arguments(tests: &[RankedTest]) -> String {
+    let mut text = String::from("\n# --ignore-default-filter\n# --filterset=none()\n");
+    for tests in tests.chunks(NAMES_AN_ARGUMENT) {
+        text += &format!("# --filterset={}\n", filter(tests));
+    }
+    text
 }
 
 fn listed(binary: &str, test: &str) -> ListedTest {
@@ -103,74 +128,4 @@ fn text_list(text: &str) -> Vec<ListedTest> {
         }
     }
     tests
-}
-
-/// Selects `tests`. nextest takes long to read a term for each test, so a term holds many names.
-fn filter(tests: &[RankedTest]) -> String {
-    let mut by_binary: BTreeMap<Option<&str>, Vec<&str>> = BTreeMap::new();
-    for RankedTest { test, .. } in tests {
-        match test.id.split_once(' ') {
-            Some((binary, name)) if test.id != test.name => {
-                // Spaces at the end of a list's line may belong to the name, or be padding.
-                let spellings = [name, name.trim_end()].into_iter().dedup();
-                by_binary.entry(Some(binary)).or_default().extend(spellings);
-            }
-            _ => by_binary
-                .entry(None)
-                .or_default()
-                .extend(readings(&test.name)),
-        }
-    }
-    let mut terms = Vec::new();
-    for (binary, names) in by_binary {
-        for names in names.chunks(NAMES_A_TERM) {
-            let term = any_of(names);
-            terms.push(match binary {
-                Some(binary) => format!("(binary_id(={}) & {term})", escaped(binary)),
-                None => term,
-            });
-        }
-    }
-    union(&terms)
-}
-
-/// A name alone does not say where a binary's id ends, or if it has one, and an id that does not
-/// exist is an error. So its filter names no binary, and matches each reading of the test's name.
-fn readings(name: &str) -> impl Iterator<Item = &str> {
-    let separators = name.match_indices("::").take(2);
-    let without_binary = separators.map(|(offset, separator)| &name[offset + separator.len()..]);
-    std::iter::once(name).chain(without_binary)
-}
-
-fn any_of(names: &[&str]) -> String {
-    if let [name] = names {
-        return format!("test(={})", escaped(name));
-    }
-    // `\u{..}` means the same in a regular expression, but `.` does not.
-    let mut patterns = names.iter().map(|name| escaped(name).replace('.', r"\."));
-    format!("test(/^({})$/)", patterns.join("|"))
-}
-
-/// A balanced expression, since nextest recurses once for each level.
-fn union(filters: &[String]) -> String {
-    match filters {
-        [] => "none()".to_owned(),
-        [only] => only.clone(),
-        _ => {
-            let (left, right) = filters.split_at(filters.len() / 2);
-            format!("({} | {})", union(left), union(right))
-        }
-    }
-}
-
-fn escaped(name: &str) -> String {
-    let mut text = String::new();
-    for c in name.chars() {
-        if c.is_ascii_alphanumeric() || "_:-.".contains(c) {
-            text.push(c);
-        } else {
-            text.extend(c.escape_unicode());
-        }
-    }
-    text
 }
