@@ -27,6 +27,7 @@ mod places;
 mod prioritizer;
 mod promises;
 mod real_data;
+mod recipes;
 mod replay;
 mod reports;
 mod reproduce;
