@@ -1,16 +1,19 @@
 //! Tests on third-party files. Those in `published` can be downloaded; the others must be at hand.
 
-use retecs::history::{Catalog, Counts, Dataset};
+use rayon::prelude::*;
+use retecs::history::{Catalog, Counts, Dataset, Source};
 use retecs::replay::{Budget, Metric, Protocol, Settings};
 use retecs::report::stats::MeanVariance;
 
+use crate::promises::{advised_early, caught_later};
 use crate::support::*;
 
+fn data_folder() -> String {
+    std::env::var("RETECS_DATA_DIR").unwrap_or("datasets".to_owned())
+}
+
 fn catalog() -> Catalog {
-    Catalog::new(
-        std::env::var("RETECS_DATA_DIR").unwrap_or("datasets".to_owned()),
-        true,
-    )
+    Catalog::new(data_folder(), true)
 }
 
 fn load(name: &str) -> Dataset {
@@ -182,6 +185,33 @@ mod derived {
     #[ignore = "needs real data"]
     fn forecast_is_at_most_a_hundredth_behind_any_rule() {
         assert_forecast_leads(&NAMES);
+    }
+
+    /// With `--nocapture` it prints what became of each promise.
+    #[test]
+    #[ignore = "needs real data"]
+    fn a_budget_advised_on_two_thirds_of_a_history_holds_on_the_rest() {
+        const MAX_BUILDS: usize = 150;
+        let mut files: Vec<_> = std::fs::read_dir(data_folder()).unwrap().collect();
+        files.retain(|file| {
+            let name = file.as_ref().unwrap().file_name().into_string().unwrap();
+            ![".changes.", ".commits.", ".md"]
+                .iter()
+                .any(|part| name.contains(part))
+        });
+        assert!(files.len() >= NAMES.len());
+        let promises = files.into_par_iter().filter_map(|file| {
+            let data = Source::new(file.unwrap().path()).load().unwrap();
+            let Some(advised) = advised_early(&data.history) else {
+                println!("{}: no budget advised", data.name);
+                return None;
+            };
+            let caught = caught_later(&data.history, &advised, MAX_BUILDS, |_| false)?;
+            println!("{}: {caught:.3} caught later; {advised:?}", data.name);
+            Some((data.name, caught >= advised.target))
+        });
+        let broken: Vec<_> = promises.filter(|(_, kept)| !kept).collect();
+        assert_eq!(broken, []);
     }
 }
 
