@@ -181,6 +181,24 @@ fn pytest_runs_every_test_whatever_its_settings_and_names() {
 }
 
 #[test]
+#[ignore = "needs pytest 8.2 or later"]
+fn pytest_runs_cases_whose_ids_change_from_call_to_call() {
+    let recipe = "pytest --collect-only --verbosity=-1 |
+        retecs order --history h.csv --tests - --format pytest > order.txt; pytest @order.txt";
+    let learn = "pytest --junitxml=r.xml; retecs import r.xml --history h.csv --cycle 1;";
+    for (value, before) in [("time.time()", ""), ("os.getpid()", learn)] {
+        let sandbox = Sandbox::new();
+        let module = format!(
+            "import os, time, pytest\n\
+             @pytest.mark.parametrize('x', ['a', {value}])\ndef test_it(x): pass\n"
+        );
+        sandbox.write("test_a.py", module);
+        sandbox.shell(&format!("{before}{recipe}")).ok();
+        assert_eq!(sandbox.read("order.txt"), "test_a.py::test_it\n");
+    }
+}
+
+#[test]
 #[ignore = "needs Go"]
 fn go_runs_the_selection_by_the_recipe_and_fails_if_a_test_does() {
     let sandbox = Sandbox::new();

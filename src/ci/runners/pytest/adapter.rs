@@ -5,7 +5,7 @@ use std::path::Path;
 use foldhash::HashSet;
 use itertools::Itertools;
 
-use super::{list, settings};
+use super::{list, settings, unstable};
 use crate::ci::runners::runner::{
     ListError, ListedTest, RankedTest, Runner, Units, Written, bare_names,
 };
@@ -34,12 +34,10 @@ impl Runner for Pytest {
     /// With `--dist loadgroup`, pytest-xdist reports a test as `name@group`.
     fn units<'a>(&self, tests: &mut Vec<ListedTest>, names: Vec<&'a str>) -> Units<'a> {
         let listed = tests.iter().map(|test| test.name.as_str()).collect();
-        Units::Separate(
-            names
-                .into_iter()
-                .map(|name| without_group(name, &listed))
-                .collect(),
-        )
+        let units = names.into_iter().map(|name| without_group(name, &listed));
+        let units = units.collect_vec();
+        unstable::select_by_function(tests, &units);
+        Units::Separate(units)
     }
 
     /// Its module. A report's class is the module, and then any classes, which have a capital.

@@ -3,6 +3,7 @@
 mod adapter;
 mod list;
 mod settings;
+mod unstable;
 
 pub(super) use adapter::Pytest;
 pub(in crate::ci) use adapter::report_name;
