@@ -166,17 +166,24 @@ fn pytest_runs_every_test_whatever_its_settings_and_names() {
     let generated = "import unittest\nclass U(unittest.TestCase):\n    def test_plain(self): pass\n\
         setattr(U, 'test_a::b', lambda self: None)\n";
     let logging = "import logging\nlogging.error('no plugin')\ndef test_logs():\n    'Its doc.'\n";
+    let plugin = "import pytest\n\
+        class Sample(pytest.Item):\n    def runtest(self): pass\n\
+        class File(pytest.File):\n    def collect(self): yield Sample.from_parent(self, name='')\n\
+        def pytest_collect_file(parent, file_path):\n    \
+        if file_path.stem == 'sample': return File.from_parent(parent, path=file_path)\n";
     for settings in ["log_cli = true", "verbosity_test_cases = 2"] {
         let sandbox = Sandbox::new();
         sandbox.write("pytest.ini", format!("[pytest]\n{settings}\n"));
         sandbox.write("test_generated.py", generated);
         sandbox.write("unit/test_logging.py", logging);
         sandbox.write("routes/[id]/test_page.py", "def test_page(): pass\n");
+        sandbox.write("samples/conftest.py", plugin);
+        sandbox.write("samples/sample.py", "not Python");
         let pytest = |arguments| Output::of(&mut sandbox.program("pytest", arguments), "").ok();
         let list = pytest("--collect-only --verbosity=-1").stdout;
         let order = sandbox.pipe("order --history none.csv --tests - --format pytest", &list);
         sandbox.write("order.txt", order.ok().stdout);
-        pytest("@order.txt").says(&["4 passed"]);
+        pytest("@order.txt").says(&["5 passed"]);
     }
 }
 

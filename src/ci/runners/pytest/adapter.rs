@@ -102,17 +102,21 @@ fn selectable_parent(id: &str) -> Option<&str> {
     let (file, path) = id.split_once("::")?;
     // pytest takes the first `[` for the start of the parameters.
     if let Some(bracket) = file.find('[') {
-        return Some(
-            file[..bracket]
-                .rsplit_once('/')
-                .map_or(".", |(folder, _)| folder),
-        );
+        return Some(folder_of(&file[..bracket]));
+    }
+    // It imports any Python file that it is given, even one that a plugin only reads as data.
+    if path.is_empty() && file.ends_with(".py") {
+        return Some(folder_of(file));
     }
     // It takes each `::` for the end of a class, even within a generated method's name. No class
     // is called `test_...`.
     let address = &id[..id.len() - path.find('[').map_or(0, |start| path.len() - start)];
     let (scopes, _) = address.rsplit_once("::")?;
     scopes.find("::test_").map(|end| &id[..end])
+}
+
+fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or(".", |(folder, _)| folder)
 }
 
 /// `tests/test_a.py::TestC::test_p[x]` is reported with the class `tests.test_a.TestC` and the
