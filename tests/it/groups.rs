@@ -85,3 +85,20 @@ fn a_slow_first_test_does_not_keep_its_module_out_for_ever() {
     cycles.extend(["b0"; 40]);
     assert!(ordered(&cycles, "--budget 9s").0.contains("a1 a2"));
 }
+
+#[test]
+fn one_test_of_a_module_pays_for_loading_all_of_it() {
+    let sandbox = Sandbox::new();
+    let case = |test: usize| {
+        let failure = if test == 0 { "<failure/>" } else { "" };
+        format!("<testcase classname='test_a' name='test_{test}' time='1'>{failure}</testcase>")
+    };
+    let cases = (0..4).map(case).join("");
+    sandbox.write("r.xml", format!("<testsuite time='12'>{cases}</testsuite>"));
+    sandbox.run("import r.xml --history h.csv --cycle 1").ok();
+    let list = (0..4).map(|test| id(&format!("a{test}"))).join("\n");
+    for (budget, stated) in [("8s", "1 of 4 tests, about 7.5 s"), ("1", "about 12.0 s")] {
+        let order = format!("order --history h.csv --tests - --format pytest --budget {budget}");
+        sandbox.pipe(&order, &list).ok().says(&[stated]);
+    }
+}

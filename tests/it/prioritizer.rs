@@ -283,6 +283,7 @@ fn a_clients_mistakes_are_errors_and_change_nothing() {
                     liftable: Vec::new(),
                     members: vec![1, 1],
                     setup: 0.0,
+                    loading: 0.0,
                 }]
             },
             "twice",

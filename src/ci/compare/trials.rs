@@ -144,8 +144,9 @@ impl Pipeline<'_> {
             .iter()
             .zip(constraints.set_ups_in(&order_as_run, rows.len()))
         {
+            let loading_share = self.suite.loading_share(tests[candidate]);
             let time = rows[candidate]
-                .real_time(cycle.overhead)
+                .real_time(cycle.overhead * (1.0 - loading_share))
                 .unwrap_or(estimates[candidate]);
             own_times[candidate] = (time - set_up).max(0.0);
         }
@@ -166,7 +167,7 @@ struct Build {
     constraints: Constraints,
     runs_all: bool,
     tests: Vec<TestId>,
-    /// What each really took, without its group's set-up.
+    /// What each really took, without what its group costs.
     own_times: Vec<f64>,
     order_as_run: Vec<usize>,
 }
@@ -220,7 +221,7 @@ impl Build {
 
     fn time_of(&self, order: &[usize]) -> f64 {
         let own = order.iter().map(|&candidate| self.own_times[candidate]);
-        own.chain(self.constraints.set_ups_in(order, self.tests.len()))
+        own.chain(self.constraints.group_costs_in(order, self.tests.len()))
             .sum()
     }
 

@@ -101,8 +101,8 @@ impl Listing {
         dependencies.collect()
     }
 
-    /// The tests of the candidates in `order`. One that opens its group is charged the set-up, as
-    /// it will be in the report.
+    /// The tests of the candidates in `order`. One that opens its group is charged what the
+    /// group costs.
     pub(super) fn ranked(
         &self,
         order: &[usize],
@@ -111,7 +111,7 @@ impl Listing {
         prioritizer: &Prioritizer,
         is_timed: bool,
     ) -> Vec<RankedTest> {
-        let set_ups = constraints.set_ups_in(order, self.0.len());
+        let set_ups = constraints.group_costs_in(order, self.0.len());
         let mut ranked = Vec::new();
         for (&candidate, set_up) in order.iter().zip(set_ups) {
             let tests = &self.0[candidate].tests;

@@ -10,6 +10,10 @@ use crate::ci::runners::Runner;
 use crate::history::{Change, TestId};
 use crate::replay::{Candidates, Constraints, Group, Prioritizer, SetUp, Strategy};
 
+/// pytest collects a whole module to run any test of it. On four real projects, collecting was from
+/// a third to four fifths of the time that a report had beyond its tests'.
+const LOADING_SHARE: f64 = 0.75;
+
 /// Why no budget drops a test.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Display)]
 pub(in crate::ci) enum Kept {
@@ -48,6 +52,11 @@ impl<'a> Suite<'a> {
         }
     }
 
+    /// The share of a test's overhead that is paid if any test of its group runs.
+    pub(in crate::ci) fn loading_share(&self, test: TestId) -> f64 {
+        self.groups[test as usize].map_or(0.0, |_| LOADING_SHARE)
+    }
+
     /// For each candidate, why it must run, if it must.
     pub(in crate::ci) fn kept(
         &self,
@@ -68,8 +77,8 @@ impl<'a> Suite<'a> {
         reasons.collect()
     }
 
-    /// The constraints, with room for every test. It moves the time of set-ups from `candidates`
-    /// to their groups.
+    /// The constraints, with room for every test. It moves the time of set-ups and of loading from
+    /// `candidates` to their groups.
     pub(in crate::ci) fn constraints(
         &self,
         candidates: &mut Candidates,
@@ -117,6 +126,13 @@ impl<'a> Suite<'a> {
             let duration = &mut candidates.tests[members[member]].duration;
             *duration = (*duration - seconds).max(0.0);
         }
+        let mut loading = 0.0;
+        for &member in &members {
+            let candidate = &mut candidates.tests[member];
+            let seconds = (LOADING_SHARE * costs.overhead(candidate.test)).min(candidate.duration);
+            candidate.duration -= seconds;
+            loading += seconds;
+        }
         // A test may rely on those before it. One that is new, or that passes only behind
         // others, keeps its place.
         let liftable = members.iter().copied().filter(|&member| {
@@ -125,6 +141,7 @@ impl<'a> Suite<'a> {
         });
         Group {
             setup: set_up.seconds,
+            loading,
             opener: set_up.opener.map(|member| members[member]),
             liftable: liftable.collect(),
             members,

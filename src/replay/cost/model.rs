@@ -134,6 +134,11 @@ impl CostModel {
         self.tests.get(test as usize).map_or(1.0, TestTimes::cases)
     }
 
+    /// The part of a test's estimate that is the runner's overhead.
+    pub fn overhead(&self, test: TestId) -> f64 {
+        self.overhead.median().unwrap_or(0.0) * self.cases(test)
+    }
+
     /// Whether it has passed behind other tests of its group, and failed whenever it came first. It
     /// may then rely on them.
     pub fn fails_when_first(&self, test: TestId) -> bool {

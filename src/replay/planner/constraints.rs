@@ -40,10 +40,19 @@ pub struct Group {
     pub members: Vec<usize>,
     /// The time of the set-up, which is paid once if any member runs.
     pub setup: f64,
+    /// The time to load the group. Unlike the set-up, it is not paid again for a lifted member.
+    pub loading: f64,
     /// A member that runs if any does.
     pub opener: Option<usize>,
     /// The members that may run ahead of the others, if their risk stands out.
     pub liftable: Vec<usize>,
+}
+
+impl Group {
+    /// What the group costs before its first test.
+    pub(super) fn entry_cost(&self) -> f64 {
+        self.setup + self.loading
+    }
 }
 
 /// A test that runs only after another, and on the same worker.
@@ -81,7 +90,7 @@ impl Constraints {
     pub fn full_time(&self, candidates: &Candidates) -> f64 {
         let used_groups = self.groups.iter().filter(|group| !group.members.is_empty());
         used_groups.fold(candidates.total_duration(), |time, group| {
-            time + group.setup
+            time + group.entry_cost()
         })
     }
 
@@ -99,6 +108,19 @@ impl Constraints {
             }
         });
         set_ups.collect()
+    }
+
+    /// As [`Constraints::set_ups_in`], and the first test of each group pays for loading it.
+    pub fn group_costs_in(&self, order: &[usize], count: usize) -> Vec<f64> {
+        let group_of = self.group_of_each(count);
+        let mut unpaid: Vec<f64> = self.groups.iter().map(|group| group.loading).collect();
+        let mut costs = self.set_ups_in(order, count);
+        for (cost, &candidate) in costs.iter_mut().zip(order) {
+            if let Some(&Some(group)) = group_of.get(candidate) {
+                *cost += std::mem::take(&mut unpaid[group]);
+            }
+        }
+        costs
     }
 
     /// The group of each of `count` candidates. Empty if there are no groups.
@@ -153,11 +175,11 @@ impl Constraints {
         if !order.is_empty() && (order.len() < count || has_repeats(order.iter(), count)) {
             return Err("the runner's order must hold each candidate once");
         }
-        if self
+        let mut times = self
             .groups
             .iter()
-            .any(|group| !group.setup.is_finite() || group.setup < 0.0)
-        {
+            .flat_map(|group| [group.setup, group.loading]);
+        if times.any(|time| !time.is_finite() || time < 0.0) {
             return Err("a group's set-up must take a finite time, and not a negative one");
         }
         Ok(())

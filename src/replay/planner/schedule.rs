@@ -181,7 +181,7 @@ impl<'a> Planner<'a> {
             .iter()
             .map(|&test| self.view.candidates[test].duration);
         let time = durations
-            .chain(self.constraints.set_ups_in(&order, self.ranked.len()))
+            .chain(self.constraints.group_costs_in(&order, self.ranked.len()))
             .sum();
         (order, time)
     }

@@ -81,7 +81,7 @@ impl<'a> Selection<'a> {
     /// to many set-ups with one test each.
     fn use_set_up(&mut self, group: usize, limit: f64) {
         let group = &self.structure.groups[group];
-        let limit = limit.min(self.time + group.setup);
+        let limit = limit.min(self.time + group.entry_cost());
         for &member in &group.members {
             self.add_within(member, limit);
         }
@@ -105,7 +105,7 @@ impl<'a> Selection<'a> {
                 && !self.set_up[group]
             {
                 self.set_up[group] = true;
-                self.time += self.structure.groups[group].setup;
+                self.time += self.structure.groups[group].entry_cost();
                 addition.groups.push(group);
                 needed.extend(self.structure.groups[group].opener);
             }

@@ -74,7 +74,7 @@ impl<'a> Structure<'a> {
     #[inline]
     pub(super) fn time_with_share(&self, candidate: usize) -> f64 {
         let group = self.group_of(candidate).map(|group| &self.groups[group]);
-        let share = group.map_or(0.0, |group| group.setup / group.members.len() as f64);
+        let share = group.map_or(0.0, |group| group.entry_cost() / group.members.len() as f64);
         self.candidates[candidate].duration + share
     }
 

@@ -76,6 +76,7 @@ impl Case {
             constraints.groups.push(Group {
                 members: members.to_vec(),
                 setup,
+                loading: f64::from(rng.random_range(0..2)),
                 ..Group::default()
             });
         }
@@ -141,7 +142,7 @@ impl Case {
         let durations = tests
             .iter()
             .map(|&test| self.candidates.tests[test].duration);
-        durations.chain(used.map(|group| group.setup)).sum()
+        durations.chain(used.map(Group::entry_cost)).sum()
     }
 }
 

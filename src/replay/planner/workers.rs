@@ -44,7 +44,7 @@ fn time_of(structure: &Structure, job: &[usize]) -> f64 {
         .sorted()
         .dedup();
     durations
-        .chain(groups.map(|group| structure.groups[group].setup))
+        .chain(groups.map(|group| structure.groups[group].entry_cost()))
         .sum()
 }
 
