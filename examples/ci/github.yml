@@ -20,9 +20,11 @@ jobs:
           sh ci/history.sh get || echo "The history could not be read, so every test runs."
           # Without the change, a budget could drop the change's own tests.
           if git fetch --quiet --depth 1 origin "$BASE"; then git diff --name-status "$BASE" HEAD; else BUDGET=100%; fi > changed.txt
-          pytest --collect-only --verbosity=-1 > tests.txt || cat tests.txt
-          retecs order --history .retecs/history.csv --tests tests.txt --changed changed.txt \
-            --budget "$BUDGET" --format pytest > order.txt
+          # If pytest cannot list its tests, order.txt is empty. pytest then runs as usual, and reports why.
+          if pytest --collect-only --verbosity=-1 > tests.txt; then
+            retecs order --history .retecs/history.csv --tests tests.txt --changed changed.txt \
+              --budget "$BUDGET" --format pytest
+          fi > order.txt
           pytest @order.txt --junitxml=report.xml
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

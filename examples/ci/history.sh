@@ -17,9 +17,12 @@ trap 'rm -rf "$scratch"' EXIT
 # Sets `newest` to the history's commit, or to nothing if there is none yet.
 get() {
     mkdir -p "$folder"
+    echo '*' > "$folder/.gitignore"
     newest=$(git ls-remote "$remote" "$ref")
     [ -n "$newest" ] || return 0
-    git fetch --quiet --depth 1 "$remote" "$ref"
+    # A depth would make a whole clone shallow.
+    depth=$([ "$(git rev-parse --is-shallow-repository)" = false ] || echo --depth=1)
+    git fetch --quiet $depth "$remote" "$ref"
     newest=$(git rev-parse FETCH_HEAD)
     whole=$(mktemp -d "$scratch/XXXXXX")
     for part in $(git ls-tree --full-tree --name-only "$newest"); do

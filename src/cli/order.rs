@@ -123,6 +123,7 @@ impl OrderArgs {
             .metadata()
             .is_ok_and(|file| file.is_file() && file.len() == 0);
         if is_empty || !path.try_exists().map_err(Error::reading(path))? {
+            console.notice(format!("{} is absent or empty.", path.display()));
             return Ok(History::default());
         }
         let dataset = self.reading.source(path).load_whole()?;

@@ -179,3 +179,28 @@ fn a_java_class_bears_its_own_set_up() {
     let output = sandbox.pipe(order, "shop.DbTest\nshop.TaxTest").ok();
     assert_eq!(output.says(&["about 1.0 s"]).lines(), ["shop.TaxTest"]);
 }
+
+#[test]
+fn a_go_package_that_gotestsum_could_not_build_counts_for_its_tests() {
+    let sandbox = Sandbox::new();
+    let passing = ["a", "b"].map(|package| {
+        format!("<testsuite name='m/{package}'><testcase classname='m/{package}' name='TestIt' time='1'/></testsuite>")
+    });
+    let broken = "<testsuite name='m/b'><testcase classname='' name='TestMain'><failure/></testcase></testsuite>";
+    sandbox.write(
+        "builds/1/r.xml",
+        format!("<testsuites>{}</testsuites>", passing.concat()),
+    );
+    sandbox.write(
+        "builds/2/r.xml",
+        format!("<testsuites>{}{broken}</testsuites>", passing[0]),
+    );
+    sandbox.run("import builds --history h.csv").ok();
+    let order = sandbox
+        .run("order --history h.csv --format go --budget 10%")
+        .ok();
+    assert_eq!(
+        order.says(&["1 failed last time"]).lines(),
+        ["go test m/b -run '^(TestIt)$'"]
+    );
+}

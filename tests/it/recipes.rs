@@ -77,6 +77,10 @@ fn check(test: &str, hand_over: &str, record: &str) {
         .says(&["1 passed", "test_d.py::test_it"]);
     let lost_base = format!("export BUDGET=1% BASE={}\n{test}", "1".repeat(40));
     job(&sandbox, "lost", &lost_base).ok().says(&["4 passed"]);
+
+    let broken = format!("export BUDGET=1% BASE={base}echo 'import none' > test_a.py\n{test}");
+    assert_eq!(job(&sandbox, "broken", &broken).code, Some(2));
+    assert!(sandbox.read("broken/report.xml").contains("<error"));
 }
 
 fn recipe(name: &str) -> Value {

@@ -220,7 +220,7 @@ fn go_runs_the_selection_by_the_recipe_and_fails_if_a_test_does() {
         let recipe = format!(
             "go test -list . ./... | '{RETECS}' order --history h.csv --tests - --format go \
              --budget {budget} > run.sh
-             GOFLAGS=\"$GOFLAGS -v -count=1\" xargs -d '\\n' -n 1 sh -c < run.sh"
+             GOFLAGS=\"$GOFLAGS -v -count=1\" xargs -r -d '\\n' -n 1 sh -c < run.sh"
         );
         let mut shell = sandbox.program("sh", "-ec");
         shell.arg(recipe).env("GOFLAGS", "-tags=integration");

@@ -61,21 +61,22 @@ fn ordering(details: &ComparisonDetails, dataset: &DatasetInfo) -> String {
     } else {
         "later"
     };
-    let mut text = format!(
-        "Ordering alone: with every test run, a new failure shows after {} on average, against {} \
+    let condition = if details.runner_takes_order {
+        String::new()
+    } else {
+        format!(
+            ", if {} took an order and not only a selection",
+            details.runner
+        )
+    };
+    format!(
+        "Ordering alone{condition}: with every test run, a new failure shows after {} on average, against {} \
          in {other_order}. That is {} {direction}, over {}.",
         time(ordered, dataset),
         time(unordered, dataset),
         time((unordered - ordered).abs(), dataset),
         counted(gain.builds, "later build")
-    );
-    if !details.runner_takes_order {
-        text += &format!(
-            " But {} takes only a selection, and no order.",
-            details.runner
-        );
-    }
-    text
+    )
 }
 
 fn budget(advice: &Advice, dataset: &DatasetInfo) -> String {

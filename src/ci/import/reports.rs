@@ -26,6 +26,7 @@ pub(super) struct JunitReport {
     pub overhead: f64,
     /// That time is the set-up of its one class.
     pub is_one_class: bool,
+    pub was_interrupted: bool,
     pub cases: Vec<Case>,
 }
 
@@ -92,6 +93,7 @@ fn read_report(cycle: &str, file: &ReportFile, rules: &[Rewrite]) -> Result<Opti
         variant: String::new(),
         overhead: report.overhead,
         is_one_class: report.is_one_class,
+        was_interrupted: report.was_interrupted,
         cases: report.cases,
     }))
 }

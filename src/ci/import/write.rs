@@ -143,6 +143,12 @@ fn read_reports(
         let mut read = read_build(build, &options.rules)?;
         errors.append(&mut read.errors);
         imported.other_files.append(&mut read.other_files);
+        for report in read.reports.iter().filter(|report| report.was_interrupted) {
+            imported.warnings.push(format!(
+                "{}: the run was interrupted, so it has only the tests that had ended",
+                report.path.display()
+            ));
+        }
         if read.reports.is_empty() {
             let warning = format!("build {} has no JUnit report", read.cycle);
             imported.warnings.push(warning);

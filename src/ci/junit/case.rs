@@ -40,6 +40,8 @@ pub struct TestReport {
     pub overhead: f64,
     /// It is the report of one Java class, so that time is the class's own set-up.
     pub is_one_class: bool,
+    /// Its runner was stopped in the midst of a test.
+    pub was_interrupted: bool,
 }
 
 impl TestReport {

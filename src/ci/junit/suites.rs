@@ -11,6 +11,7 @@ use crate::history::table::Spelling;
 
 /// The names that pytest gives its suite by default, and its root.
 const PYTEST_NAMES: [&str; 2] = ["pytest", "pytest tests"];
+const GO_MAIN: &str = "TestMain";
 const UNNAMED_SUITE: &str = "(unnamed suite)";
 
 /// A `testsuite` or `testsuites` element whose end has not come yet.
@@ -102,6 +103,10 @@ impl Suites {
         let suite = self.open_suites.last();
         let java_class = suite.filter(|suite| suite.is_java_class);
         let mut case = Element::read(tag, java_class.map(|suite| suite.name.as_str()))?;
+        // gotestsum reports a package that could not be built as this, without its class.
+        if let Some(package) = suite.filter(|_| case.name == GO_MAIN) {
+            case.name = format!("{}::{GO_MAIN}", package.name);
+        }
         case.suite = suite.and_then(|suite| suite.label);
         self.open_cases.push(case);
         Ok(())
@@ -159,6 +164,8 @@ impl Suites {
             let suite = self.open_suites.last();
             let name = suite.map_or(UNNAMED_SUITE, |suite| &suite.name);
             self.suite_of_nameless_failure = Some(name.to_owned());
+        } else {
+            self.report.was_interrupted |= self.is_from_pytest;
         }
     }
 

@@ -25,6 +25,11 @@ pub(super) fn ids(text: &str) -> Result<Vec<String>, ListError> {
     }
     let stated: usize = summaries.iter().map(|summary| summary.tests).sum();
     let mut ids = flat_ids(text);
+    if text.trim().is_empty() {
+        return Err(ListError::Empty {
+            hint: "pytest printed nothing, as when it cannot load a conftest.py; see its errors",
+        });
+    }
     if ids.is_empty() {
         ids = tree_ids(text);
         // A docstring in the tree may look like a test, so the count must bear the tree out.
