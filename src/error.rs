@@ -125,7 +125,15 @@ pub enum Error {
     #[error("the saved prioritizer does not fit: {0}")]
     StaleSave(&'static str),
 
-    /// A sweep stopped, because a run could not be stored.
+    /// A [`Host`](crate::agents::Host) could not do a run, for this reason.
+    #[error("{0}")]
+    Hosted(String),
+
+    /// The caller's [`Observer`](crate::Observer) asked to stop.
+    #[error("it was cancelled")]
+    Cancelled,
+
+    /// A sweep stopped, because it was cancelled or a run could not be stored.
     #[error("stopped (the finished runs are kept, and the same command goes on from there)")]
     SweepStopped(#[source] Box<Error>),
 
@@ -170,6 +178,8 @@ impl Error {
             Self::Write { .. }
             | Self::Download { .. }
             | Self::Agent { .. }
+            | Self::Hosted(_)
+            | Self::Cancelled
             | Self::Panic(_)
             | Self::StaleSave(_)
             | Self::SweepStopped(_)

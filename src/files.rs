@@ -22,6 +22,13 @@ pub(crate) fn folder_of(path: &Path) -> &Path {
     }
 }
 
+/// `path` from the root, with anything that is not Unicode replaced, so that JSON can hold it.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(Path::new(".").join(path));
+    let absolute = absolute.unwrap_or_else(|_| path.to_owned());
+    absolute.to_string_lossy().as_ref().into()
+}
+
 /// Gives `path` what `fill` writes, whole or not at all.
 pub(crate) fn write_with(
     path: &Path,
@@ -160,6 +167,9 @@ pub(crate) fn checksum(path: &Path) -> Result<String> {
     checksum_stream(file, |_| Ok(())).map_err(Error::reading(path))
 }
 
+/// The file that holds this code, where that is a library and not the running executable.
+pub(crate) static PROGRAM_FILE: OnceLock<PathBuf> = OnceLock::new();
+
 /// The checksum of the running executable, so that other code never gets this code's results.
 pub(crate) fn build_id() -> Result<&'static str> {
     const TASK: &str = "read this program's own file";
@@ -167,7 +177,10 @@ pub(crate) fn build_id() -> Result<&'static str> {
     if let Some(id) = ID.get() {
         return Ok(id);
     }
-    let program = std::env::current_exe().map_err(Error::during(TASK))?;
+    let program = match PROGRAM_FILE.get() {
+        Some(library) => library.clone(),
+        None => std::env::current_exe().map_err(Error::during(TASK))?,
+    };
     let id = checksum(&program).map_err(Error::during(TASK))?;
     Ok(ID.get_or_init(|| id))
 }

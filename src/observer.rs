@@ -52,6 +52,11 @@ pub enum Event<'a> {
 pub trait Observer: Send + Sync {
     /// Takes one event.
     fn notify(&self, event: Event<'_>);
+
+    /// Once this is true, a sweep starts no further run.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl<F: Fn(Event<'_>) + Send + Sync> Observer for F {

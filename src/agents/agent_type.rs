@@ -6,12 +6,14 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::code::Code;
 use super::params::{Kind, Param, Params};
 use crate::error::Result;
 use crate::history::Dataset;
 use crate::replay::{Saveable, TryAgent};
 
-pub(super) type MakeAgent = Arc<dyn Fn(&Params) -> Box<dyn TryAgent> + Send + Sync>;
+/// Makes the agent of the run with this seed.
+pub(super) type MakeAgent = Arc<dyn Fn(&Params, u32) -> Box<dyn TryAgent> + Send + Sync>;
 
 /// Reads an agent's file for one data set, once for all its runs. It may add warnings.
 pub(super) type ReadFile = fn(&Path, &Dataset, &mut Vec<String>) -> Result<MakeAgent>;
@@ -36,6 +38,8 @@ pub struct AgentType {
     pub params: Vec<Param>,
     /// Whether it learns from a reward.
     pub takes_reward: bool,
+    /// Set for an agent that a [`Host`](super::Host) has loaded.
+    pub code: Option<Code>,
     pub(super) maker: Maker,
 }
 
@@ -46,12 +50,13 @@ impl AgentType {
         summary: &'static str,
         make: impl Fn(&Params) -> A + Send + Sync + 'static,
     ) -> Self {
-        let maker = Maker::FromParams(Arc::new(move |params| Box::new(make(params))));
+        let maker = Maker::FromParams(Arc::new(move |params, _| Box::new(make(params))));
         Self {
             name,
             summary,
             params: Vec::new(),
             takes_reward: false,
+            code: None,
             maker,
         }
     }
@@ -66,6 +71,24 @@ impl AgentType {
         Self::new(name, summary, move |params| Saveable(make(params)))
     }
 
+    /// An agent for a [`Host`](super::Host). `make` is also given the run's seed. It may name any
+    /// reward, and otherwise hears of `tcfail`.
+    pub fn hosted<A: TryAgent + 'static>(
+        name: &'static str,
+        code: Code,
+        params: Vec<Param>,
+        make: impl Fn(&Params, u32) -> A + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name,
+            summary: "",
+            params,
+            takes_reward: true,
+            code: Some(code),
+            maker: Maker::FromParams(Arc::new(move |params, seed| Box::new(make(params, seed)))),
+        }
+    }
+
     pub(super) fn from_file(
         name: &'static str,
         summary: &'static str,
@@ -78,6 +101,7 @@ impl AgentType {
             summary,
             params,
             takes_reward: false,
+            code: None,
             maker: Maker::FromFile(read),
         }
     }

@@ -61,7 +61,7 @@ fn prepare(path: &Path, dataset: &Dataset, warnings: &mut Vec<String>) -> Result
             path.display()
         ));
     }
-    Ok(Arc::new(move |_| Box::new(External(priorities.clone()))))
+    Ok(Arc::new(move |_, _| Box::new(External(priorities.clone()))))
 }
 
 fn read_priorities(path: &Path, history: &History) -> Result<Priorities> {

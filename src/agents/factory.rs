@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::agent_type::{AgentType, FILE_PARAM, MakeAgent, Maker};
+use super::code::HostedCode;
 use super::params::{Kind, Params};
 use super::reward_type::{MakeReward, RewardType};
 use super::spec::AgentSpec;
@@ -17,6 +18,7 @@ pub struct Factory {
     /// What its user should know about its files.
     pub warnings: Vec<String>,
     pub(crate) file_checksums: Vec<String>,
+    pub(crate) code: HostedCode,
     /// Names the agent, its reward, their parameters and their files.
     id: String,
     /// Those of the spec, with each file as a path that opens.
@@ -68,9 +70,15 @@ impl Factory {
                 return Err(Error::usage(format!("`{}` needs a file", agent.name)));
             }
         };
+        let code = HostedCode {
+            agent: agent.code.clone(),
+            reward: reward.and_then(|reward| reward.code.clone()),
+        };
+        let identity = (spec, &file_checksums, code.checksums());
         Ok(Self {
             warnings,
-            id: serde_json::to_string(&(spec, &file_checksums)).expect("plain data serialises"),
+            id: serde_json::to_string(&identity).expect("plain data serialises"),
+            code,
             file_checksums,
             params,
             make_agent,
@@ -80,7 +88,7 @@ impl Factory {
 
     /// A prioritizer that knows nothing yet.
     pub fn prioritizer(&self, seed: u32) -> Prioritizer {
-        let agent = (self.make_agent)(&self.params);
+        let agent = (self.make_agent)(&self.params, seed);
         let reward = self.make_reward.as_ref().map(|make| make(&self.params));
         Prioritizer::new(agent, reward, &self.id, seed)
     }

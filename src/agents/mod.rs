@@ -2,11 +2,13 @@
 
 mod agent_type;
 mod changed;
+mod code;
 mod decayed;
 mod external;
 mod factory;
 mod forecast;
 mod frrmab;
+mod host;
 #[cfg(feature = "network")]
 mod network;
 mod overlap;
@@ -28,9 +30,13 @@ mod weight;
 mod window;
 
 pub use agent_type::AgentType;
+pub use code::{Code, HostedCode};
 pub use factory::Factory;
+pub(crate) use host::HOSTED_TYPE;
+pub use host::{Host, Job};
 pub use params::{Kind, Param, Params};
 pub use per_test::PerTest;
 pub use registry::Registry;
 pub use reward_type::RewardType;
 pub use spec::AgentSpec;
+pub use state::continuous_states;

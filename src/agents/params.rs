@@ -37,6 +37,8 @@ pub enum Kind {
     Flag,
     /// One of these words.
     Word(&'static [&'static str]),
+    /// Any text.
+    Text,
     /// Sizes of hidden layers, such as `12x12`.
     Layers,
     /// A file, relative to the sweep file, with `{dataset}` for the data set's name. Its checksum
@@ -138,6 +140,7 @@ impl Param {
             Kind::Word(words) => {
                 return Err(UnknownName::new(self.name, text, words.iter().copied()).into());
             }
+            Kind::Text => Some(text.to_owned()),
             Kind::Layers => layers(&word).map(|sizes| sizes.iter().join("x")),
             Kind::File => (!text.is_empty()).then(|| text.to_owned()),
         };
@@ -156,6 +159,9 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole { min, max } => write!(f, "a whole number from {min} to {max}"),
+            Self::Number { min, max } if min.is_infinite() && max.is_infinite() => {
+                write!(f, "a number")
+            }
             Self::Number { min, max } => write!(f, "a number from {min} to {max}"),
             Self::Flag => write!(f, "true or false"),
             Self::Word(words) => write!(f, "{}", words.join(" or ")),
@@ -163,6 +169,7 @@ impl fmt::Display for Kind {
                 f,
                 "up to {MAX_LAYERS} layers of 1 to {MAX_LAYER_UNITS} units, such as 12 or 12x12"
             ),
+            Self::Text => write!(f, "text"),
             Self::File => write!(f, "a file"),
         }
     }
@@ -241,6 +248,13 @@ impl Params {
     pub fn without(&self, name: &str) -> Self {
         let mut params = self.clone();
         params.remove(name);
+        params
+    }
+
+    /// Only those with these names.
+    pub fn only(&self, names: &[String]) -> Self {
+        let mut params = self.clone();
+        params.0.retain(|name, _| names.contains(name));
         params
     }
 

@@ -1,11 +1,15 @@
 //! Agents and rewards by name.
 
+use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::agent_type::AgentType;
+use super::agent_type::{AgentType, FILE_PARAM};
+use super::code::Code;
 use super::factory::Factory;
+use super::host::Host;
 use super::params::{Kind, Param, Params};
 use super::reward_type::RewardType;
 use super::spec::AgentSpec;
@@ -20,6 +24,14 @@ const DEFAULT_REWARD: &str = "tcfail";
 pub struct Registry {
     agents: Vec<AgentType>,
     rewards: Vec<RewardType>,
+    host: Option<Arc<dyn Host>>,
+}
+
+impl fmt::Debug for Registry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.agents.iter().map(|agent| agent.name);
+        f.debug_list().entries(names).finish()
+    }
 }
 
 impl Default for Registry {
@@ -45,6 +57,7 @@ impl Default for Registry {
         Self {
             agents,
             rewards: RewardType::built_in(),
+            host: None,
         }
     }
 }
@@ -64,7 +77,7 @@ impl<'a> Pairing<'a> {
 
     /// The keys that may be given for them.
     pub(crate) fn keys(&self) -> impl Iterator<Item = &'static str> + use<'a> {
-        let reward_key = self.reward.map(|_| "reward");
+        let reward_key = self.agent.takes_reward.then_some("reward");
         reward_key
             .into_iter()
             .chain(self.params().map(|param| param.name))
@@ -86,6 +99,57 @@ impl Registry {
         self
     }
 
+    /// Lets sweeps name agents and rewards by their code.
+    pub fn with_host(self, host: Arc<dyn Host>) -> Self {
+        Self {
+            host: Some(host),
+            ..self
+        }
+    }
+
+    pub(crate) fn host(&self) -> Result<&Arc<dyn Host>> {
+        self.host.as_ref().ok_or_else(|| {
+            Error::usage(
+                "code in Python needs the `retecs` command of the Python package; install that with \
+                 `pip install ./python`, and run it as `python -m retecs`",
+            )
+        })
+    }
+
+    /// Has the host load an agent, and gives its name here.
+    pub(crate) fn load_agent(&mut self, reference: &str, folder: &Path) -> Result<&'static str> {
+        let mut agent = self.host()?.agent(reference.trim(), folder)?;
+        let known = self.agents.iter().map(|known| (known.name, &known.code));
+        agent.name = name_for(agent.name, &agent.code, known.chain([("oracle", &None)]));
+        let name = agent.name;
+        *self = self.clone().with_agent(agent);
+        Ok(name)
+    }
+
+    /// The same for a reward.
+    pub(crate) fn load_reward(&mut self, reference: &str, folder: &Path) -> Result<&'static str> {
+        let mut reward = self.host()?.reward(reference.trim(), folder)?;
+        let known = self.rewards.iter().map(|known| (known.name, &known.code));
+        reward.name = name_for(reward.name, &reward.code, known);
+        let name = reward.name;
+        *self = self.clone().with_reward(reward);
+        Ok(name)
+    }
+
+    /// Adds the agents and rewards that `other` has had its host load.
+    pub(crate) fn with_loaded_of(self, other: &Self) -> Self {
+        let agents = other.agents.iter().filter(|agent| agent.code.is_some());
+        let rewards = other.rewards.iter().filter(|reward| reward.code.is_some());
+        let with_agents = agents.cloned().fold(self, Self::with_agent);
+        rewards.cloned().fold(with_agents, Self::with_reward)
+    }
+
+    /// The path of the file that `spec` takes its priorities from, if it does.
+    pub(crate) fn priorities_file<'a>(&self, spec: &'a AgentSpec) -> Option<&'a str> {
+        let path = spec.params.get(FILE_PARAM)?;
+        self.agent(&spec.agent).ok()?.reads_a_file().then_some(path)
+    }
+
     /// Every agent.
     pub fn agents(&self) -> &[AgentType] {
         &self.agents
@@ -98,10 +162,7 @@ impl Registry {
 
     /// The agent with this name, in any letter case.
     pub fn agent(&self, name: &str) -> Result<&AgentType> {
-        let found = self
-            .agents
-            .iter()
-            .find(|agent| agent.name.eq_ignore_ascii_case(name.trim()));
+        let found = named(&self.agents, name, |agent| agent.name);
         found.ok_or_else(|| {
             if name.trim().eq_ignore_ascii_case("network") {
                 let task = "the agent `network`".to_owned();
@@ -116,10 +177,7 @@ impl Registry {
 
     /// The reward with this name, in any letter case.
     pub fn reward(&self, name: &str) -> Result<&RewardType> {
-        let found = self
-            .rewards
-            .iter()
-            .find(|reward| reward.name.eq_ignore_ascii_case(name.trim()));
+        let found = named(&self.rewards, name, |reward| reward.name);
         found.ok_or_else(|| {
             UnknownName::new(
                 "reward",
@@ -133,7 +191,7 @@ impl Registry {
     /// `reward` is ignored for an agent that takes none.
     pub(crate) fn pairing(&self, agent: &str, reward: Option<&str>) -> Result<Pairing<'_>> {
         let agent = self.agent(agent)?;
-        if !agent.takes_reward {
+        if !agent.takes_reward || (agent.code.is_some() && reward.is_none()) {
             return Ok(Pairing {
                 agent,
                 reward: None,
@@ -218,6 +276,10 @@ impl Registry {
         folder: &Path,
     ) -> Result<Factory> {
         let Pairing { agent, reward } = self.pairing(&spec.agent, spec.reward.as_deref())?;
+        let reward = match reward {
+            None if agent.takes_reward => Some(self.reward(DEFAULT_REWARD)?),
+            named => named,
+        };
         Factory::new(agent, reward, spec, dataset, folder)
     }
 
@@ -226,6 +288,35 @@ impl Registry {
         let factory = self.factory(&self.parse(agent)?, None, Path::new(""))?;
         Ok(factory.prioritizer(seed))
     }
+}
+
+/// A class `Shortest` is not the agent `shortest`, so the very spelling is looked for first.
+fn named<'a, T>(all: &'a [T], name: &str, name_of: impl Fn(&T) -> &str) -> Option<&'a T> {
+    let name = name.trim();
+    let exact = all.iter().find(|item| name_of(item) == name);
+    exact.or_else(|| {
+        all.iter()
+            .find(|item| name_of(item).eq_ignore_ascii_case(name))
+    })
+}
+
+/// `name`, with a number if other code has it.
+fn name_for<'a>(
+    name: &str,
+    code: &Option<Code>,
+    known: impl Iterator<Item = (&'a str, &'a Option<Code>)>,
+) -> &'static str {
+    let checksum = |code: &Option<Code>| code.as_ref().map(|code| code.checksum.clone());
+    let others = known.filter(|(_, other)| checksum(other) != checksum(code));
+    let taken = others.map(|(name, _)| name).collect_vec();
+    let mut free = name.to_owned();
+    for number in 2.. {
+        if !taken.contains(&free.as_str()) {
+            break;
+        }
+        free = format!("{name} {number}");
+    }
+    free.leak()
 }
 
 fn value_of<'a>(given: &[(&str, &'a str)], key: &str) -> Option<&'a str> {

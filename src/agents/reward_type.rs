@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::code::Code;
 use super::params::{Kind, Param, Params};
-use crate::replay::{Execution, Reward, rewards};
+use crate::replay::{CycleReward, Execution, rewards};
 
-pub(super) type MakeReward = Arc<dyn Fn(&Params) -> Box<dyn Reward> + Send + Sync>;
+pub(super) type MakeReward = Arc<dyn Fn(&Params) -> Box<dyn CycleReward> + Send + Sync>;
 
 /// A kind of reward, for a [`Registry`](super::Registry).
 #[derive(Clone)]
@@ -16,6 +17,8 @@ pub struct RewardType {
     pub summary: &'static str,
     /// The parameters that it takes.
     pub params: Vec<Param>,
+    /// Set for a reward that a [`Host`](super::Host) has loaded.
+    pub code: Option<Code>,
     pub(super) make: MakeReward,
 }
 
@@ -25,8 +28,9 @@ impl RewardType {
         Self::with_params(name, summary, Vec::new(), move |_| reward)
     }
 
-    /// A reward that `make` builds from its parameters for each run.
-    pub fn with_params<R: Reward + 'static>(
+    /// A reward that `make` builds from its parameters for each run. It may be a
+    /// [`Reward`](crate::replay::Reward).
+    pub fn with_params<R: CycleReward + 'static>(
         name: &'static str,
         summary: &'static str,
         params: Vec<Param>,
@@ -36,6 +40,7 @@ impl RewardType {
             name,
             summary,
             params,
+            code: None,
             make: Arc::new(move |params| Box::new(make(params))),
         }
     }

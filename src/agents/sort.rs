@@ -21,7 +21,7 @@ struct Sort {
 
 impl Agent for Sort {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
-        let scales = Scales::of(view);
+        let scales = Scales::of(view.candidates);
         let keys = view.candidates.iter().map(|candidate| {
             let newest_in_top_bit = candidate.past.padded(self.history).reverse_bits();
             (newest_in_top_bit, scales.age_bucket(candidate))

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::agent_type::FILE_PARAM;
 use super::params::Params;
 
 const ORACLE: &str = "oracle";
@@ -35,6 +36,13 @@ impl AgentSpec {
             reward: None,
             params: Params::default(),
         }
+    }
+
+    /// The same with another file of priorities.
+    pub(crate) fn with_file(&self, path: String) -> Self {
+        let mut spec = self.clone();
+        spec.params.set(FILE_PARAM, path);
+        spec
     }
 
     /// Whether it is [`AgentSpec::oracle`].

@@ -1,7 +1,10 @@
 //! The state of a candidate, as RETECS defines it.
 
 use super::params::Param;
-use crate::replay::{Candidate, View};
+use crate::replay::Candidate;
+
+/// Keeps a test that is far longer than a fixed budget from overflowing a network.
+const MAX_BUDGET_SHARE: f64 = 1000.0;
 
 pub(super) fn history_param() -> Param {
     Param::whole(
@@ -12,6 +15,25 @@ pub(super) fn history_param() -> Param {
     )
 }
 
+/// RETECS's continuous state, with a row for each candidate: its duration as a share of `budget`,
+/// its age, and its newest `history` verdicts (1 to 64), the newest first and padded with failures.
+pub fn continuous_states(candidates: &[Candidate], budget: f64, history: u32) -> Vec<f32> {
+    let scales = Scales::of(candidates);
+    let mut states = Vec::with_capacity(candidates.len() * (2 + history as usize));
+    for candidate in candidates {
+        let share = if budget > 0.0 {
+            candidate.duration / budget
+        } else {
+            0.0
+        };
+        states.push(share.min(MAX_BUDGET_SHARE) as f32);
+        states.push(scales.age(candidate) as f32);
+        let verdicts = candidate.past.padded(history);
+        states.extend((0..history).map(|back| f32::from(verdicts >> back & 1 == 1)));
+    }
+    states
+}
+
 /// Scales last runs and durations among the candidates of one cycle.
 pub(super) struct Scales {
     last_run: Span,
@@ -19,14 +41,10 @@ pub(super) struct Scales {
 }
 
 impl Scales {
-    pub(super) fn of(view: &View) -> Self {
+    pub(super) fn of(candidates: &[Candidate]) -> Self {
         Self {
-            last_run: Span::of(
-                view.candidates
-                    .iter()
-                    .filter_map(|candidate| candidate.last_run),
-            ),
-            duration: Span::of(view.candidates.iter().map(|candidate| candidate.duration)),
+            last_run: Span::of(candidates.iter().filter_map(|candidate| candidate.last_run)),
+            duration: Span::of(candidates.iter().map(|candidate| candidate.duration)),
         }
     }
 

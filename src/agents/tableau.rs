@@ -131,7 +131,7 @@ impl Tableau {
 
 impl Agent for Tableau {
     fn rank(&mut self, view: &View, rng: &mut Rng) -> Ranking {
-        let scales = Scales::of(view);
+        let scales = Scales::of(view.candidates);
         self.taken.clear();
         view.rank_by(|candidate| {
             let entry = self.states.entry(State {

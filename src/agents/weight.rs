@@ -21,7 +21,7 @@ struct Weight {
 
 impl Agent for Weight {
     fn rank(&mut self, view: &View, _: &mut Rng) -> Ranking {
-        let scales = Scales::of(view);
+        let scales = Scales::of(view.candidates);
         let ranking = view.rank_by(|candidate| {
             let buckets = scales.shortness_bucket(candidate) + scales.age_bucket(candidate);
             let failures = candidate.past.padded(self.history).count_ones();

@@ -13,6 +13,7 @@ pub(super) fn list_agents(registry: &Registry) -> String {
         text += &format!("  {}: {}{reward_note}\n", agent.name, agent.summary);
         text.extend(agent.params.iter().map(param_line));
     }
+    text += "  python: the subclass of retecs.Agent that `class` names; needs the Python package\n";
     text += "\nRewards\n";
     for reward in registry.rewards() {
         text += &format!("  {}: {}\n", reward.name, reward.summary);

@@ -1,5 +1,7 @@
 //! Parses the call, sets the process up, and hands over to a command.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -10,6 +12,7 @@ use super::compare::CompareArgs;
 use super::console::Console;
 use super::context::Context;
 use super::data::DataCommand;
+use super::explain::ExplainArgs;
 use super::import::ImportArgs;
 use super::options::GlobalArgs;
 use super::order::OrderArgs;
@@ -18,8 +21,8 @@ use super::reproduce::ReproduceArgs;
 use super::run::RunArgs;
 use crate::agents::Registry;
 use crate::error::{Error, Result};
-use crate::panics;
 use crate::sweep::json_schema;
+use crate::{files, panics};
 
 const EXAMPLES: &str = "Examples:
   retecs reproduce --seeds 3
@@ -44,6 +47,7 @@ enum Command {
     Reproduce(ReproduceArgs),
     Run(RunArgs),
     Report(ReportArgs),
+    Explain(ExplainArgs),
     Compare(CompareArgs),
     Import(ImportArgs),
     Order(OrderArgs),
@@ -64,16 +68,28 @@ enum Command {
 
 /// Runs the command line of this process, with the agents and rewards of `registry`.
 pub fn main(registry: &Registry) -> ExitCode {
+    ExitCode::from(main_with(std::env::args_os(), registry))
+}
+
+/// As [`main`], with these arguments, of which the first is the program's name. It gives the exit
+/// code, but ends the process itself after `--help` or a wrong option.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>, registry: &Registry) -> u8 {
     silence_caught_panics();
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments);
     let console = Arc::new(Console::new(cli.global.quiet));
     match run(cli, registry, &console) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(()) => 0,
         Err(error) => {
             console.error(error.with_causes());
-            ExitCode::from(error.exit_code())
+            error.exit_code()
         }
     }
+}
+
+/// Results are stored under the checksum of the code that made them, which is usually the running
+/// executable. A library that an interpreter has loaded names its own file here first.
+pub fn identify_by_library(path: PathBuf) {
+    files::PROGRAM_FILE.get_or_init(|| path);
 }
 
 /// A panic that becomes an error is reported as one, so it need not be printed too.
@@ -110,6 +126,7 @@ fn dispatch(cli: Cli, registry: &Registry, console: &Arc<Console>) -> Result<()>
         Command::Reproduce(args) => args.run(&context),
         Command::Run(args) => args.run(&context),
         Command::Report(args) => args.run(&context),
+        Command::Explain(args) => args.run(&context),
         Command::Compare(args) => args.run(&context),
         Command::Import(args) => args.run(&context),
         Command::Order(args) => args.run(&context),

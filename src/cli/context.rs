@@ -49,7 +49,12 @@ impl Context<'_> {
     }
 
     pub(super) fn report_on(&self, manifest: &Manifest, folder: &Folder) -> Result<()> {
-        self.show(&publish_sweep(folder, manifest, compose)?, folder)
+        let mut report = publish_sweep(folder, manifest, compose)?;
+        // These were shown before the runs.
+        report
+            .warnings
+            .retain(|warning| !manifest.warnings.contains(warning));
+        self.show(&report, folder)
     }
 
     pub(super) fn report(&self, folder: &Folder) -> Result<()> {
@@ -68,13 +73,13 @@ impl Context<'_> {
 }
 
 /// The report of the command that made the results.
-fn compose(results: &Results) -> Report {
+pub fn compose(results: &Results) -> Report {
     let of_command = paper::report(results).or_else(|| ci::report(results));
     of_command.unwrap_or_else(|| Report::of(results))
 }
 
 /// The folder `out`, or else one named after `name`. It is checked before any data is loaded.
-pub(super) fn results_folder(out: Option<PathBuf>, name: &str) -> Result<Folder> {
+pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<Folder> {
     let folder = Folder::at(out.unwrap_or_else(|| Path::new(DEFAULT_OUT).join(folder_name(name))));
     folder.check()?;
     Ok(folder)

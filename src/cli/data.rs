@@ -1,10 +1,11 @@
-//! `data list`, `fetch`, `inspect` and `generate`.
+//! `data list`, `fetch`, `inspect` and `generate`; `export` has a file of its own.
 
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::context::Context;
+use super::export::ExportArgs;
 use super::options::{ReadingArgs, one_of};
 use crate::error::{Error, Result};
 use crate::files;
@@ -13,7 +14,7 @@ use crate::report::{Entry, Table};
 use crate::text::counted;
 use crate::word::Word;
 
-/// The catalog of data sets, a file's statistics, and synthetic histories
+/// The catalog of data sets, a file's statistics and content, and synthetic histories
 #[derive(Subcommand)]
 #[command(after_help = "Examples:\n  retecs data list\n  retecs data inspect history.csv")]
 pub(super) enum DataCommand {
@@ -35,6 +36,7 @@ pub(super) enum DataCommand {
         #[command(flatten)]
         reading: ReadingArgs,
     },
+    Export(ExportArgs),
     Generate(GenerateArgs),
 }
 
@@ -81,6 +83,7 @@ impl DataCommand {
                 console.warn_all(&dataset.warnings);
                 console.print(Inspection::of(&dataset).to_string())
             }
+            Self::Export(args) => args.run(context),
             Self::Generate(args) => args.run(context),
         }
     }

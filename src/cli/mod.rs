@@ -8,6 +8,8 @@ mod compare;
 mod console;
 mod context;
 mod data;
+mod explain;
+mod export;
 mod import;
 mod options;
 mod order;
@@ -15,4 +17,6 @@ mod report;
 mod reproduce;
 mod run;
 
-pub use app::main;
+pub use app::{identify_by_library, main, main_with};
+pub use context::{compose, results_folder};
+pub use options::default_catalog;

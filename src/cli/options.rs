@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::Args;
 use clap::builder::{FalseyValueParser, PossibleValuesParser, TypedValueParser};
+use clap::{Args, FromArgMatches};
 
 use crate::ci::Always;
 use crate::error::{Error, Result};
@@ -72,6 +72,14 @@ impl GlobalArgs {
         }
         Ok(catalog)
     }
+}
+
+/// The catalog as the command line has it without options, from the environment's variables.
+pub fn default_catalog() -> Result<Catalog> {
+    let command = GlobalArgs::augment_args(clap::Command::new("retecs"));
+    let matches = command.try_get_matches_from(["retecs"]);
+    let arguments = matches.and_then(|matches| GlobalArgs::from_arg_matches(&matches));
+    arguments.map_err(Error::usage)?.catalog()
 }
 
 /// How a history file is read.

@@ -13,6 +13,7 @@ mod catalog;
 pub(crate) mod file;
 mod inspect;
 mod model;
+mod origin;
 mod synthetic;
 pub(crate) mod table;
 
@@ -23,5 +24,6 @@ pub use model::{
     Change, Counts, Cycle, Dataset, Features, History, HistoryBuilder, Row, TestId, Unit, Verdict,
 };
 pub(crate) use model::{plain_spelling, without_suite};
+pub use origin::DatasetOrigin;
 pub use synthetic::{Form, Preset};
 pub use table::ColumnNames;

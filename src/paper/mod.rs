@@ -1,8 +1,10 @@
 //! The reproduction of the RETECS paper: Spieker, Gotlieb, Marijan and Mossige, ISSTA 2017.
 
 mod agreement;
+mod cases;
 mod claims;
 mod compose;
+mod evidence;
 mod exhibit;
 mod figures;
 mod method;

@@ -8,7 +8,7 @@ use super::study::{DatasetResults, StudyResults};
 use crate::agents::Registry;
 use crate::history::{Catalog, Counts};
 use crate::replay::{Budget, Metric};
-use crate::report::{Entry, Results, Table};
+use crate::report::{Entry, Leader, Results, Table};
 use crate::text::counted;
 
 /// The released code's means have four decimals. Adding this rounds a last 5 up.
@@ -179,17 +179,12 @@ pub(super) fn napfd(grid: &StudyResults) -> Table {
 
 /// Ours, and for real data the released code's and the paper's.
 fn napfd_entries(dataset: &DatasetResults, method: Method) -> Vec<Entry> {
-    let rivals = dataset
-        .cells
-        .iter()
-        .filter(|result| !result.cell.spec.is_oracle());
-    let best = rivals
-        .filter_map(|result| result.mean(Metric::Napfd))
-        .reduce(f64::max);
+    let leader = Leader::among(dataset.cells.iter().copied(), Metric::Napfd);
+    let winner = leader.and_then(|leader| Some(leader.winner()?.index));
     let result = dataset.get(method);
     let ours = result.and_then(|result| result.mean(Metric::Napfd));
-    let is_rival = result.is_some_and(|result| !result.cell.spec.is_oracle());
-    let mut entries = vec![Entry::number(ours, 3).marked_best(is_rival && ours == best)];
+    let wins = result.map(|result| result.index) == winner;
+    let mut entries = vec![Entry::number(ours, 3).marked_best(wins)];
     if !dataset.info.synthetic {
         let code = released(dataset.name(), method).map(|code| code.napfd + ROUND_HALF_UP);
         let paper = published(4, dataset.name(), method, "mean_plotted_cycles", None);

@@ -2,13 +2,15 @@
 
 use std::ops::AddAssign;
 
+use serde::{Deserialize, Serialize};
+
 /// Failures are rare, so the bins are narrow near 0.
 const BIN_EDGES: [f64; 11] = [
     0.0003, 0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.7, 0.9,
 ];
 
 /// Sums over the candidates whose probability of failing lay in one range.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bin {
     /// How many there were.
     pub candidates: u64,
@@ -21,7 +23,7 @@ pub struct Bin {
 }
 
 /// Probabilities against verdicts.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     /// By rising probability. Empty for an agent that gives no probabilities.
     pub bins: Vec<Bin>,

@@ -1,5 +1,8 @@
 //! Takes a prioritizer through a timeline. Only this file decides what an agent gets to know.
 
+use serde::{Deserialize, Serialize};
+
+use super::agent_time::AgentTime;
 use super::candidate::Candidates;
 use super::catch_up::introduce_tests;
 use super::observation::Observation;
@@ -8,8 +11,20 @@ use super::planner::Constraints;
 use super::prioritizer::Prioritizer;
 use super::protocol::{Protocol, Reveal, Settings};
 use super::score::{Score, Scores};
-use super::timeline::{Stage, Timeline};
+use super::stage::Stage;
+use super::timeline::Timeline;
 use crate::error::Result;
+
+/// All that a replay gives.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Replayed {
+    /// What the agent achieved.
+    pub scores: Scores,
+    /// The time that it took.
+    pub agent_time: AgentTime,
+    /// Its priorities for the candidates of one cycle after another, if they were to be kept.
+    pub priorities: Vec<f64>,
+}
 
 /// One run: a prioritizer plans each cycle of a history, and observes what the protocol reveals.
 pub struct Replay<'a> {
@@ -48,23 +63,44 @@ impl<'a> Replay<'a> {
         &self.prioritizer
     }
 
+    /// Ends the replay. A new one can go on with the prioritizer.
+    pub fn into_prioritizer(self) -> Prioritizer {
+        self.prioritizer
+    }
+
     /// Replays and scores every remaining cycle.
-    pub fn run(mut self) -> Result<Scores> {
+    pub fn run(self) -> Result<Scores> {
+        Ok(self.run_whole(false)?.scores)
+    }
+
+    /// As [`Replay::run`], with the agent's time and, on request, its priorities.
+    pub fn run_whole(mut self, keeps_priorities: bool) -> Result<Replayed> {
         let mut scores = Scores::default();
+        let mut priorities = Vec::new();
         while let Some(plan) = self.plan()? {
-            let stage = self.stage();
             if let Some(probabilities) = &plan.ranking.probabilities {
-                let verdicts = stage.truths.iter().map(|truth| truth.failed);
+                let verdicts = self.stage().truths.iter().map(|truth| truth.failed);
                 scores
                     .calibration
                     .record(probabilities.iter().copied().zip(verdicts));
             }
-            scores
-                .cycles
-                .push(Score::of(stage, &plan.schedule.selected));
+            if keeps_priorities {
+                priorities.extend(&plan.ranking.priorities);
+            }
+            scores.cycles.push(self.score(&plan));
             self.reveal(plan)?;
         }
-        Ok(scores)
+        Ok(Replayed {
+            scores,
+            agent_time: self.prioritizer.agent_time(),
+            priorities,
+        })
+    }
+
+    /// The score of the plan just made.
+    pub fn score(&self, plan: &Plan) -> Score {
+        let schedule = &plan.schedule;
+        Score::of(self.stage(), &schedule.selected, &schedule.left_out())
     }
 
     /// The plan for the next cycle, or `None` after the last.

@@ -44,6 +44,17 @@ pub enum Metric {
     TimeUsed,
     /// The oracle's NAPFD less the agent's.
     Regret,
+    /// See [`Score::apfd`].
+    Apfd,
+    /// See [`Score::rapfd`].
+    Rapfd,
+    /// See [`WholeOrder::rapfdc`](super::WholeOrder::rapfdc).
+    Rapfdc,
+    /// See [`WholeOrder::nrpa`](super::WholeOrder::nrpa).
+    Nrpa,
+    /// The normalised time reduction: [`Score::time_reduction`], with each cycle weighted by its
+    /// time.
+    Ntr,
 }
 
 impl Metric {
@@ -64,6 +75,20 @@ impl Metric {
             Self::FirstFailureTime => has_detection.then_some(score.time_to_first),
             Self::TimeUsed => Some(score.time_used),
             Self::Regret => Some(oracle.napfd()? - score.napfd()?),
+            Self::Apfd => score.apfd(),
+            Self::Rapfd => score.rapfd(),
+            Self::Rapfdc => score.whole?.rapfdc,
+            Self::Nrpa => Some(score.whole?.nrpa),
+            Self::Ntr => score.time_reduction(),
+        }
+    }
+
+    /// How much a cycle counts in the mean over cycles.
+    #[inline]
+    pub fn weight(self, score: &Score) -> f64 {
+        match (self, score.whole) {
+            (Self::Ntr, Some(whole)) => whole.time,
+            _ => 1.0,
         }
     }
 
@@ -80,18 +105,28 @@ impl Metric {
             Self::FirstFailureTime => "Time to the first failure",
             Self::TimeUsed => "Share of time used",
             Self::Regret => "Regret",
+            Self::Apfd => "APFD",
+            Self::Rapfd => "rAPFD",
+            Self::Rapfdc => "rAPFDc",
+            Self::Nrpa => "NRPA",
+            Self::Ntr => "NTR",
         }
     }
 
     /// The cycles in which it has a value, in words.
     pub fn scope(self) -> &'static str {
         match self {
-            Self::NapfdAll | Self::TimeUsed => "all cycles",
+            Self::NapfdAll | Self::TimeUsed | Self::Nrpa => "all cycles",
+            Self::Rapfd | Self::Rapfdc => "failing cycles in which the order matters",
             Self::NewFailuresCaught => "cycles with a new failure",
             Self::FirstFailureRank | Self::FirstFailureTime => "cycles with a detected failure",
-            Self::Napfd | Self::Recall | Self::RedBuildsCaught | Self::Apfdc | Self::Regret => {
-                "failing cycles"
-            }
+            Self::Napfd
+            | Self::Recall
+            | Self::RedBuildsCaught
+            | Self::Apfdc
+            | Self::Regret
+            | Self::Apfd
+            | Self::Ntr => "failing cycles",
         }
     }
 

@@ -2,20 +2,22 @@
 
 use itertools::Itertools;
 
-use super::agent::{Feedback, TryAgent};
+use super::agent::TryAgent;
+use super::agent_time::AgentTime;
 use super::budget::Budget;
 use super::candidate::{Candidate, Candidates};
 use super::cost::CostModel;
 use super::knowledge::Knowledge;
+use super::learner::Learner;
 use super::observation::Observation;
 use super::plan::Plan;
 use super::planner::{Constraints, Planner, Schedule};
-use super::random::{Rng, Step, generator};
+use super::random::Step;
 use super::ranking::Ranking;
-use super::reward::{Reward, rewards_of};
+use super::reward::CycleReward;
 use super::saved::SavedPrioritizer;
 use super::view::View;
-use crate::error::{Cause, Error, Result};
+use crate::error::{Error, Result};
 use crate::history::{Change, Features, TestId};
 use crate::text::counted;
 
@@ -32,15 +34,6 @@ pub struct Prioritizer {
     agent_holds_plan: bool,
 }
 
-/// The agent, with its reward and its random numbers.
-struct Learner {
-    agent: Box<dyn TryAgent>,
-    reward: Option<Box<dyn Reward>>,
-    /// Names the agent, its reward and their parameters.
-    id: String,
-    seed: u32,
-}
-
 impl Prioritizer {
     /// A prioritizer that knows nothing yet. All its random numbers follow from `seed`.
     ///
@@ -48,7 +41,7 @@ impl Prioritizer {
     /// another saved. A [`Registry`](crate::agents::Registry) makes prioritizers by name.
     pub fn new(
         agent: Box<dyn TryAgent>,
-        reward: Option<Box<dyn Reward>>,
+        reward: Option<Box<dyn CycleReward>>,
         agent_id: &str,
         seed: u32,
     ) -> Self {
@@ -58,6 +51,7 @@ impl Prioritizer {
                 reward,
                 id: agent_id.to_owned(),
                 seed,
+                time: AgentTime::default(),
             },
             knowledge: Knowledge::default(),
             plans_made: 0,
@@ -73,6 +67,11 @@ impl Prioritizer {
     /// Whether its agent learns from a reward.
     pub fn takes_reward(&self) -> bool {
         self.learner.reward.is_some()
+    }
+
+    /// The time that its agent has taken so far.
+    pub fn agent_time(&self) -> AgentTime {
+        self.learner.time
     }
 
     /// The number of tests that it knows.
@@ -334,49 +333,4 @@ const BAD_DURATION: &str = "a duration must be finite, and not negative";
 
 fn is_duration(seconds: f64) -> bool {
     (0.0..f64::INFINITY).contains(&seconds)
-}
-
-impl Learner {
-    fn rng(&self, view: &View, step: Step) -> Rng {
-        generator(self.seed, view.position, step)
-    }
-
-    fn rank(&mut self, view: &View) -> Result<Ranking> {
-        let mut rng = self.rng(view, Step::Rank);
-        let ranking = self
-            .agent
-            .try_rank(view, &mut rng)
-            .map_err(agent_error(view))?;
-        ranking
-            .check(view.candidates.len(), |candidate| view.name_of(candidate))
-            .map_err(agent_error(view))?;
-        Ok(ranking)
-    }
-
-    fn learn(&mut self, view: &View, schedule: &[usize], failed: &[Option<bool>]) -> Result<()> {
-        let rewards = match &self.reward {
-            Some(reward) => rewards_of(reward.as_ref(), view.candidates, schedule, failed),
-            None => Vec::new(),
-        };
-        if !rewards.iter().all(|reward| reward.is_finite()) {
-            return Err(agent_error(view)("a reward is not a finite number"));
-        }
-        let feedback = Feedback {
-            schedule,
-            failed,
-            rewards: &rewards,
-        };
-        let mut rng = self.rng(view, Step::Learn);
-        self.agent
-            .try_learn(view, &feedback, &mut rng)
-            .map_err(agent_error(view))
-    }
-}
-
-fn agent_error<E: Into<Cause>>(view: &View) -> impl Fn(E) -> Error + use<E> {
-    let position = view.position;
-    move |source| Error::Agent {
-        position,
-        source: source.into(),
-    }
 }

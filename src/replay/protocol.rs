@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, IntoStaticStr, VariantArray, VariantNames};
 
 use super::budget::Budget;
+use super::scoring::Scoring;
 
 /// What an agent may know during a replay.
 #[derive(
@@ -134,6 +135,9 @@ pub struct Settings {
     pub flaky: Flaky,
     /// The time that each cycle may take.
     pub budget: Budget,
+    /// What counts in the scores.
+    #[serde(default)]
+    pub score: Scoring,
 }
 
 impl Settings {
@@ -161,7 +165,26 @@ impl Settings {
         if self.flaky != Flaky::default() {
             rules += &format!(", flaky {}", self.flaky);
         }
+        if self.score != Scoring::default() {
+            rules += &format!(", scoring {}", self.score);
+        }
         rules
+    }
+
+    /// Settings with the same result here have the same runs.
+    pub fn of_runs(self) -> Self {
+        Self {
+            score: self.score.within_a_cycle(),
+            ..self
+        }
+    }
+
+    /// Settings with the same result here can share a [`Timeline`](super::Timeline).
+    pub fn of_timeline(self) -> Self {
+        Self {
+            budget: Budget::ALL,
+            ..self.of_runs()
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The [`Reward`] trait.
 
 use super::candidate::Candidate;
+use crate::error::Cause;
 
 /// A candidate's part in a cycle that has run. It holds no verdict of a test that was not
 /// scheduled.
@@ -29,6 +30,20 @@ impl<F: Fn(&Execution) -> f64> Reward for F {
     }
 }
 
+/// A reward that scores a whole cycle at once, and may fail. Every [`Reward`] is one.
+pub trait CycleReward {
+    /// A finite reward for each of `executions`, which are those of all candidates.
+    fn rewards(&self, executions: &mut dyn Iterator<Item = Execution>) -> Result<Vec<f64>, Cause>;
+}
+
+impl<R: Reward> CycleReward for R {
+    fn rewards(&self, executions: &mut dyn Iterator<Item = Execution>) -> Result<Vec<f64>, Cause> {
+        Ok(executions
+            .map(|execution| self.reward(&execution))
+            .collect())
+    }
+}
+
 /// Where a candidate stood in the schedule.
 #[derive(Clone, Copy, Default)]
 struct Standing {
@@ -40,11 +55,11 @@ struct Standing {
 
 /// Each candidate's reward after `schedule` has run.
 pub(super) fn rewards_of(
-    reward: &dyn Reward,
+    reward: &dyn CycleReward,
     candidates: &[Candidate],
     schedule: &[usize],
     failed: &[Option<bool>],
-) -> Vec<f64> {
+) -> Result<Vec<f64>, Cause> {
     let mut standings = vec![Standing::default(); candidates.len()];
     let mut failures = 0;
     for (&candidate, rank) in schedule.iter().zip(1..) {
@@ -56,7 +71,7 @@ pub(super) fn rewards_of(
         };
         failures += u32::from(detected);
     }
-    let executions = candidates
+    let mut executions = candidates
         .iter()
         .zip(standings)
         .map(|(candidate, standing)| Execution {
@@ -66,7 +81,9 @@ pub(super) fn rewards_of(
             failures_before: standing.failures_before as usize,
             failures: failures as usize,
         });
-    executions
-        .map(|execution| reward.reward(&execution))
-        .collect()
+    let rewards = reward.rewards(&mut executions)?;
+    if rewards.len() != candidates.len() || !rewards.iter().all(|reward| reward.is_finite()) {
+        return Err("a reward must give a finite number for each candidate".into());
+    }
+    Ok(rewards)
 }

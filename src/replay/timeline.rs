@@ -1,36 +1,13 @@
 //! A history as one protocol replays it. All runs under the same rules share one.
 
 use super::cost::CostModel;
-use super::cycle_reader::CycleReader;
+use super::cycle_reader::{CycleReader, CycleRow};
 use super::protocol::{Protocol, Reveal, Settings};
+use super::scoring::Failures;
+use super::stage::{Part, Stage, Truth};
+use super::unscored::unscored_tests;
 use crate::error::{Error, Result};
-use crate::history::{Features, History, TestId};
-
-/// A candidate, with what no agent may see.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Truth {
-    pub test: TestId,
-    pub failed: bool,
-    /// It failed, and its test did not the time before.
-    pub newly_failed: bool,
-    /// Its test has an earlier row in this cycle, which happens only under `paper`.
-    pub is_repeat: bool,
-    /// The duration that the agent, the planner and the budget use.
-    pub estimate: f64,
-    /// The duration that the metrics use.
-    pub duration: f64,
-}
-
-/// One cycle of a timeline.
-pub(super) struct Stage {
-    pub truths: Box<[Truth]>,
-    pub features: Features,
-    /// The number of tests that have appeared up to and including this cycle.
-    pub tests_so_far: usize,
-    pub failures: u32,
-    pub new_failures: u32,
-    pub total_duration: f64,
-}
+use crate::history::History;
 
 /// Each cycle's candidates under one protocol, with their verdicts and estimated durations.
 ///
@@ -50,6 +27,7 @@ impl<'a> Timeline<'a> {
         let mut costs = CostModel::default();
         let reveals_all = settings.normalised().feedback == Reveal::All;
         let mut last_cycle_of = vec![None; history.names().len()];
+        let unscored = unscored_tests(history, settings.score);
         let mut tests_so_far = 0;
         let mut stages = Vec::with_capacity(history.cycles().len());
         for (position, cycle) in (0_u32..).zip(history.cycles()) {
@@ -71,7 +49,7 @@ impl<'a> Timeline<'a> {
                 truths.push(Truth {
                     test,
                     failed: row.failed,
-                    newly_failed: row.failed && !row.failed_before,
+                    part: part_of(row, unscored[test as usize], settings.score.failures),
                     is_repeat: last_cycle_of[test as usize].replace(position) == Some(position),
                     // The authors' code shows each row's own duration.
                     estimate: if settings.protocol == Protocol::Paper {
@@ -82,17 +60,8 @@ impl<'a> Timeline<'a> {
                     duration,
                 });
             }
-            stages.push(Stage {
-                features: history.features().select(rows.iter().map(|row| row.index)),
-                tests_so_far,
-                failures: truths.iter().map(|truth| u32::from(truth.failed)).sum(),
-                new_failures: truths
-                    .iter()
-                    .map(|truth| u32::from(truth.newly_failed))
-                    .sum(),
-                total_duration: truths.iter().map(|truth| truth.duration).sum(),
-                truths: truths.into(),
-            });
+            let features = history.features().select(rows.iter().map(|row| row.index));
+            stages.push(Stage::new(truths, features, tests_so_far));
         }
         Ok(Self { history, stages })
     }
@@ -108,5 +77,26 @@ impl<'a> Timeline<'a> {
     /// The number of cycles.
     pub fn cycle_count(&self) -> usize {
         self.stages.len()
+    }
+
+    /// Whether each candidate of the cycle at `position` failed. This is for whoever studies a
+    /// replay, and never for its agent.
+    pub fn verdicts(&self, position: usize) -> impl ExactSizeIterator<Item = bool> {
+        self.stages[position]
+            .truths
+            .iter()
+            .map(|truth| truth.failed)
+    }
+}
+
+fn part_of(row: &CycleRow, is_unscored: bool, counted: Failures) -> Part {
+    if is_unscored {
+        Part::Unscored
+    } else if row.failed && !row.failed_before {
+        Part::NewFailure
+    } else if row.failed && counted == Failures::All {
+        Part::OldFailure
+    } else {
+        Part::Pass
     }
 }

@@ -31,6 +31,17 @@ pub struct Figure {
     pub columns: usize,
     /// Row after row.
     pub panels: Vec<Panel>,
+    /// Set where it is this diagram, and has no panel.
+    pub ranks: Option<RankDiagram>,
+}
+
+/// A critical-difference diagram.
+#[derive(Debug, Clone)]
+pub struct RankDiagram {
+    /// Each agent's label and mean rank, the best first.
+    pub agents: Vec<(String, f64)>,
+    /// The indices of the first and the last of some agents that do not differ.
+    pub cliques: Vec<(usize, usize)>,
 }
 
 /// The values along an axis.
@@ -80,6 +91,8 @@ pub enum Mark {
     Ticks,
     /// The values lie along x, with their intervals. A point's `at` is its category on y.
     Dots,
+    /// Like dots, for five points of one category: the least value, the quartiles, and the greatest.
+    Box,
 }
 
 /// A value at a place.
@@ -149,9 +162,7 @@ impl Style {
 
 impl Figure {
     pub(super) fn is_empty(&self) -> bool {
-        self.panels
-            .iter()
-            .flat_map(|panel| &panel.series)
-            .all(|series| series.points.is_empty())
+        let mut series = self.panels.iter().flat_map(|panel| &panel.series);
+        self.ranks.is_none() && series.all(|series| series.points.is_empty())
     }
 }

@@ -55,17 +55,20 @@ fn table(table: &Table) -> Value {
     let columns = table.columns.iter().enumerate();
     let columns =
         columns.map(|(column, name)| json!({"name": name, "numeric": table.is_numeric(column)}));
-    let rows = table
-        .rows
-        .iter()
-        .map(|row| row.iter().map(entry).collect_vec());
     json!({
         "id": table.id,
         "title": table.title,
         "caption": table.caption,
         "columns": columns.collect_vec(),
-        "rows": rows.collect_vec(),
+        "rows": rows(&table.rows),
+        "footer": rows(&table.footer),
     })
+}
+
+fn rows(rows: &[Vec<Entry>]) -> Value {
+    rows.iter()
+        .map(|row| row.iter().map(entry).collect_vec())
+        .collect()
 }
 
 fn entry(entry: &Entry) -> Value {

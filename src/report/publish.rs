@@ -59,19 +59,17 @@ fn publish_under_lock(
 ) -> Result<Report> {
     let mut results = Results::load(folder)?;
     let stored_timings = results.manifest.timings.clone();
+    // Cells that differ only in the cycles that they score share their runs.
+    let distinct = results
+        .cells
+        .iter()
+        .unique_by(|result| (result.cell.dataset, result.cell.id));
     results.manifest.timings = Timings {
-        runs: results
-            .cells
-            .iter()
-            .map(|result| result.seeds as usize)
-            .sum(),
-        run_seconds: results
-            .cells
-            .iter()
-            .fold(0.0, |sum, result| sum + result.seconds),
+        runs: distinct.clone().map(|result| result.seeds as usize).sum(),
+        run_seconds: distinct.fold(0.0, |sum, result| sum + result.seconds),
     };
     let mut report = compose(&results);
-    report.warnings.extend(results.missing());
+    report.warnings.extend(results.warnings());
     report.figures.retain(|figure| !figure.is_empty());
 
     let sources = (&results.manifest, files::build_id()?);

@@ -9,6 +9,8 @@ use serde::Deserialize;
 use super::format_1;
 use super::ledger::Ledger;
 use super::manifest::{FORMAT, Manifest};
+use super::priorities;
+use super::run::RunKey;
 use super::runs::{RunWriter, Runs};
 use crate::error::{Error, Result};
 use crate::files;
@@ -125,6 +127,20 @@ impl Folder {
 
     pub(crate) fn run_writer(&self) -> Result<RunWriter> {
         RunWriter::create(&self.path.join(RUNS))
+    }
+
+    pub(crate) fn write_priorities(&self, key: RunKey, values: &[f64]) -> Result<()> {
+        priorities::write(&self.priorities_path(key), values)
+    }
+
+    /// There are at most `max_count`.
+    pub(crate) fn priorities(&self, key: RunKey, max_count: usize) -> Result<Vec<f64>> {
+        priorities::read(&self.priorities_path(key), max_count)
+    }
+
+    fn priorities_path(&self, key: RunKey) -> PathBuf {
+        let name = format!("{}-{}.priorities", String::from(key.cell), key.seed);
+        self.path.join(RUNS).join(name)
     }
 
     pub(crate) fn ledger(&self) -> Ledger {

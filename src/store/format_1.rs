@@ -97,6 +97,7 @@ pub(super) fn decode_run(bytes: &[u8]) -> Result<Run, Cause> {
         time_left_sum: old.time_left_sum,
         time_to_first: old.time_to_first,
         time_used: old.time_used,
+        whole: None,
     });
     let bins = run.bins.into_iter().map(|old| Bin {
         candidates: old.candidates,
@@ -109,6 +110,7 @@ pub(super) fn decode_run(bytes: &[u8]) -> Result<Run, Cause> {
     };
     Ok(Run {
         seconds: run.seconds,
+        agent_time: None,
         scores: Scores {
             cycles: cycles.collect(),
             calibration,

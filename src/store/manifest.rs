@@ -1,13 +1,15 @@
 //! `manifest.json`: what a sweep resolved to. With the stored runs, it is all that a report needs.
 
+use std::path::PathBuf;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::run::{CellId, RunKey};
-use crate::agents::{AgentSpec, Params};
+use crate::agents::{AgentSpec, HostedCode, Params};
 use crate::error::Result;
 use crate::files;
-use crate::history::{Counts, Dataset};
+use crate::history::{Counts, Dataset, DatasetOrigin};
 use crate::replay::{Metric, Settings};
 use crate::text::one_line;
 
@@ -39,6 +41,12 @@ pub struct Manifest {
     pub studies: Vec<Study>,
     /// Set if a command with a report of its own made the folder.
     pub made_by: Option<MadeBy>,
+    /// What a reader must know about its data sets, and about its agents' files.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// Where the files that its agents name were looked for.
+    #[serde(default)]
+    pub folder: PathBuf,
     /// Set when the report is written.
     pub timings: Timings,
 }
@@ -78,6 +86,9 @@ pub struct DatasetInfo {
     pub has_durations: bool,
     /// Each cycle's id, in order.
     pub cycle_ids: Vec<String>,
+    /// Where it was loaded from, if that is known.
+    #[serde(default)]
+    pub origin: Option<DatasetOrigin>,
 }
 
 /// One agent on one data set under one setting. It has a run for each seed.
@@ -99,6 +110,21 @@ pub struct Cell {
     pub leak_checked: bool,
     /// The sweep did not ask for it: it is the random order that tables show beside every mean.
     pub implied: bool,
+    /// What the sweep calls its agent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub given_label: Option<Label>,
+    /// Its agent's and its reward's code, where that is not Rust.
+    #[serde(default, skip_serializing_if = "HostedCode::is_empty")]
+    pub code: HostedCode,
+}
+
+/// An agent's name in reports, as a sweep gives it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Label {
+    /// The name.
+    pub name: String,
+    /// The parameters that differ among the agents of this name, which are shown after it.
+    pub swept: Vec<String>,
 }
 
 /// One of several sweeps in a folder.
@@ -130,6 +156,8 @@ impl Manifest {
             cells: Vec::new(),
             studies: Vec::new(),
             made_by: None,
+            warnings: Vec::new(),
+            folder: PathBuf::new(),
             timings: Timings::default(),
         })
     }
@@ -142,6 +170,15 @@ impl Manifest {
             cell.label(),
             cell.settings
         ))
+    }
+
+    /// What `summary.csv` and `cycles.parquet` call a cell. Unlike [`Cell::id`], it depends only on
+    /// names and settings.
+    pub fn row_id(&self, cell: &Cell) -> String {
+        let names = (&self.datasets[cell.dataset].name, cell.settings, &cell.spec);
+        let hash = files::sha256(serde_json::to_vec(&names).expect("plain data serialises"));
+        // The letter keeps readers from taking it for a number.
+        format!("c{}", hex::encode(&hash[..7]))
     }
 
     /// Notes that `command` made this folder, and what it needs to make its report again.
@@ -190,6 +227,7 @@ impl DatasetInfo {
                 .iter()
                 .map(|cycle| cycle.id.clone())
                 .collect(),
+            origin: None,
         }
     }
 }
@@ -203,19 +241,20 @@ impl Cell {
 
     /// Its agent's name in reports, such as `network + tcfail (history=8)`.
     pub fn label(&self) -> String {
-        self.label_with(&self.non_default_params)
+        self.label_without("")
     }
 
     /// The same, for a chart that has `param` on an axis.
     pub fn label_without(&self, param: &str) -> String {
-        self.label_with(&self.non_default_params.without(param))
-    }
-
-    fn label_with(&self, params: &Params) -> String {
-        let mut label = self.spec.agent.clone();
-        if let Some(reward) = &self.spec.reward {
-            label += &format!(" + {reward}");
-        }
+        let (mut label, params) = match (&self.given_label, &self.spec.reward) {
+            (Some(Label { name, swept }), _) => (name.clone(), self.spec.params.only(swept)),
+            (None, Some(reward)) => (
+                format!("{} + {reward}", self.spec.agent),
+                self.non_default_params.clone(),
+            ),
+            (None, None) => (self.spec.agent.clone(), self.non_default_params.clone()),
+        };
+        let params = params.without(param);
         if !params.is_empty() {
             label += &format!(" ({params})");
         }

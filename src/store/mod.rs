@@ -7,12 +7,13 @@ mod folder;
 mod format_1;
 mod ledger;
 mod manifest;
+mod priorities;
 mod record;
 mod run;
 mod runs;
 
 pub use folder::Folder;
-pub use manifest::{Cell, DatasetInfo, FORMAT, MadeBy, Manifest, Study, Timings};
+pub use manifest::{Cell, DatasetInfo, FORMAT, Label, MadeBy, Manifest, Study, Timings};
 pub use run::{CellId, Run, RunKey};
 pub(crate) use runs::RunWriter;
 pub use runs::Runs;

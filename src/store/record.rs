@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::run::Run;
 use crate::error::Cause;
-use crate::replay::{Bin, Calibration, Score, Scores};
+use crate::replay::{AgentTime, Bin, Calibration, Score, Scores, WholeOrder};
 
 /// The order of the variants is part of the format.
 #[derive(Debug, Serialize, Deserialize)]
@@ -33,8 +33,13 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Run, Cause> {
     let calibration = Calibration {
         bins: record.bins()?,
     };
+    let agent_time = match record.numbers("agent_seconds") {
+        Ok(&[rank, learn]) => Some(AgentTime { rank, learn }),
+        _ => None,
+    };
     Ok(Run {
         seconds,
+        agent_time,
         scores: Scores {
             cycles: record.cycles()?,
             calibration,
@@ -63,6 +68,21 @@ impl<'a> Record<'a> {
         record.add_numbers("cycle.time_left_sum", cycles, |score| score.time_left_sum);
         record.add_numbers("cycle.time_to_first", cycles, |score| score.time_to_first);
         record.add_numbers("cycle.time_used", cycles, |score| score.time_used);
+
+        let wholes: Option<Vec<WholeOrder>> = cycles.iter().map(|score| score.whole).collect();
+        if let Some(wholes) = &wholes {
+            record.add_numbers("whole.time", wholes, |whole| whole.time);
+            record.add_counts("whole.rank_sum", wholes, |whole| whole.rank_sum);
+            record.add_numbers("whole.rapfdc", wholes, |whole| {
+                whole.rapfdc.unwrap_or(f64::NAN)
+            });
+            record.add_numbers("whole.nrpa", wholes, |whole| whole.nrpa);
+        }
+        if let Some(time) = run.agent_time {
+            record.add_numbers("agent_seconds", &[time.rank, time.learn], |&seconds| {
+                seconds
+            });
+        }
 
         let bins = &run.scores.calibration.bins;
         record.add_counts("bin.candidates", bins, |bin| bin.candidates);
@@ -112,7 +132,29 @@ impl<'a> Record<'a> {
         fill(rows, self.numbers("cycle.time_used")?, |score, value| {
             score.time_used = value
         })?;
+        if self.column("whole.time").is_some() {
+            fill(rows, &self.wholes()?, |score, whole| {
+                score.whole = Some(whole)
+            })?;
+        }
         Ok(cycles)
+    }
+
+    fn wholes(&self) -> Result<Vec<WholeOrder>, Cause> {
+        let times = self.numbers("whole.time")?;
+        let mut wholes = vec![WholeOrder::default(); times.len()];
+        let rows = &mut wholes;
+        fill(rows, times, |whole, value| whole.time = value)?;
+        fill(rows, self.counts("whole.rank_sum")?, |whole, value| {
+            whole.rank_sum = value
+        })?;
+        fill(rows, self.numbers("whole.rapfdc")?, |whole, value| {
+            whole.rapfdc = (!value.is_nan()).then_some(value)
+        })?;
+        fill(rows, self.numbers("whole.nrpa")?, |whole, value| {
+            whole.nrpa = value
+        })?;
+        Ok(wholes)
     }
 
     fn bins(&self) -> Result<Vec<Bin>, Cause> {
@@ -195,6 +237,12 @@ mod tests {
             time_left_sum: 0.1,
             time_to_first: 0.2,
             time_used: 0.3,
+            whole: Some(WholeOrder {
+                time: 0.7,
+                rank_sum: 3,
+                rapfdc: Some(0.8),
+                nrpa: 0.9,
+            }),
         };
         let bin = Bin {
             candidates: 11,
@@ -205,8 +253,18 @@ mod tests {
         let calibration = Calibration { bins: vec![bin] };
         Run {
             seconds: 0.6,
+            agent_time: Some(AgentTime {
+                rank: 1.1,
+                learn: 1.2,
+            }),
             scores: Scores {
-                cycles: vec![score, Score::default()],
+                cycles: vec![
+                    score,
+                    Score {
+                        whole: Some(WholeOrder::default()),
+                        ..Score::default()
+                    },
+                ],
                 calibration,
             },
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::replay::Scores;
+use crate::replay::{AgentTime, Scores};
 
 /// A hash of a cell's resolved settings, its input files and the executable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,6 +37,8 @@ pub struct RunKey {
 pub struct Run {
     /// The time that it took on its thread.
     pub seconds: f64,
+    /// The part of it that its agent took. `None` in a run that release 0.1.0 stored.
+    pub agent_time: Option<AgentTime>,
     /// What it achieved.
     pub scores: Scores,
 }

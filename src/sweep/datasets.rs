@@ -3,10 +3,12 @@
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::yaml::{Mapping, Part};
 use crate::error::{Result, UnknownName};
-use crate::history::file::{HISTORY_FIELDS, dataset_name};
-use crate::history::{Catalog, ColumnNames, Dataset, Source, Unit};
+use crate::history::file::{HISTORY_FIELDS, dataset_name, is_history_name};
+use crate::history::{Catalog, ColumnNames, Dataset, DatasetOrigin, Source, Unit};
 use crate::word::Word;
 
 const KEYS: [&str; 6] = ["name", "path", "changes", "columns", "unit", "features"];
@@ -21,25 +23,10 @@ pub struct DatasetChoice {
     pub origin: DatasetOrigin,
 }
 
-/// Where a data set comes from.
-#[derive(Debug, Clone)]
-pub enum DatasetOrigin {
-    /// The catalog, under the choice's name.
-    Catalog {
-        /// Replaces its own changed files.
-        changes: Option<PathBuf>,
-    },
-    /// A file of the user's.
-    File(Source),
-}
-
 impl DatasetChoice {
     /// Reads, generates or downloads it.
     pub fn load(&self, catalog: &Catalog) -> Result<Dataset> {
-        match &self.origin {
-            DatasetOrigin::Catalog { changes } => catalog.load(&self.name, changes.clone()),
-            DatasetOrigin::File(source) => Ok(source.load()?.named(&self.name)),
-        }
+        self.origin.load(&self.name, catalog)
     }
 }
 
@@ -56,18 +43,20 @@ pub(super) fn read_datasets(
     };
     let mut datasets: Vec<DatasetChoice> = Vec::new();
     for item in root.require("datasets")?.items()? {
-        let choice = if item.is_map() {
+        let choices = if item.is_map() {
             reader.block(&item)?
         } else {
             reader.name_or_path(&item)?
         };
-        let name = &choice.name;
-        if datasets.iter().any(|other| other.name == *name) {
-            return Err(item.error(format!(
-                "two data sets are named `{name}`; give one another `name`"
-            )));
+        for choice in choices {
+            let name = &choice.name;
+            if datasets.iter().any(|other| other.name == *name) {
+                return Err(item.error(format!(
+                    "two data sets are named `{name}`; give one another `name`"
+                )));
+            }
+            datasets.push(choice);
         }
-        datasets.push(choice);
     }
     Ok(datasets)
 }
@@ -91,22 +80,29 @@ struct DatasetReader<'a> {
 }
 
 impl DatasetReader<'_> {
-    fn name_or_path(&self, part: &Part) -> Result<DatasetChoice> {
+    fn name_or_path(&self, part: &Part) -> Result<Vec<DatasetChoice>> {
         let text = part.text()?;
-        if self.catalog.has(text) || !text.contains(['.', '/']) {
-            return self.catalog_set(part, None);
+        if !self.catalog.has(text) && text.contains(['.', '/']) {
+            let source = Source {
+                columns: self.columns.clone(),
+                ..Source::default()
+            };
+            return self.files(part, &source);
         }
-        let source = Source {
-            columns: self.columns.clone(),
-            ..Source::new(self.existing_file(part)?)
-        };
-        Ok(DatasetChoice {
-            name: dataset_name(&source.path),
-            origin: DatasetOrigin::File(source),
-        })
+        let pattern = glob::Pattern::new(text).unwrap_or_default();
+        let names = self.catalog.names().filter(|name| pattern.matches(name));
+        let matching = names.map(|name| DatasetChoice {
+            name: name.to_owned(),
+            origin: DatasetOrigin::Catalog { changes: None },
+        });
+        let mut choices = matching.collect_vec();
+        if choices.is_empty() {
+            choices.push(self.catalog_set(part, None)?);
+        }
+        Ok(choices)
     }
 
-    fn block(&self, part: &Part) -> Result<DatasetChoice> {
+    fn block(&self, part: &Part) -> Result<Vec<DatasetChoice>> {
         let block = Mapping::of(part)?.only(&KEYS)?;
         let changes = block
             .get("changes")
@@ -118,7 +114,7 @@ impl DatasetReader<'_> {
                     part.error("this needs a `path`: the catalog knows how its own files are read")
                 );
             }
-            return self.catalog_set(block.require("name")?, changes);
+            return Ok(vec![self.catalog_set(block.require("name")?, changes)?]);
         };
         let mut columns = self.columns.clone();
         columns.extend(read_columns(&block)?);
@@ -127,7 +123,7 @@ impl DatasetReader<'_> {
             .map(|part| part.read(Unit::from_word))
             .transpose()?;
         let source = Source {
-            path: self.existing_file(path)?,
+            path: PathBuf::new(),
             changes,
             columns,
             features: block.list("features", |heading| {
@@ -135,13 +131,53 @@ impl DatasetReader<'_> {
             })?,
             unit: unit.unwrap_or_default(),
         };
-        let name = block
-            .text("name")?
-            .map_or_else(|| dataset_name(&source.path), str::to_owned);
-        Ok(DatasetChoice {
-            name,
-            origin: DatasetOrigin::File(source),
-        })
+        let mut choices = self.files(path, &source)?;
+        if let Some(part) = block.get("name").or(block.get("changes"))
+            && choices.len() > 1
+        {
+            return Err(part.error("this is for one history, and `path` matches several"));
+        }
+        if let Some(name) = block.text("name")? {
+            choices[0].name = name.to_owned();
+        }
+        Ok(choices)
+    }
+
+    /// The file that `part` names, or the histories that it matches. Each is read like `source`.
+    fn files(&self, part: &Part, source: &Source) -> Result<Vec<DatasetChoice>> {
+        let paths = match self.existing_file(part) {
+            Ok(path) => vec![path],
+            Err(_) if part.text()?.contains(['*', '?', '[']) => self.matching_files(part)?,
+            Err(error) => return Err(error),
+        };
+        // Files such as `*/history.csv` are known by their folders.
+        let differ_in_name = paths.iter().map(|path| dataset_name(path)).all_unique();
+        let choices = paths.into_iter().map(|path| DatasetChoice {
+            name: match path.parent().and_then(Path::file_name) {
+                Some(folder) if !differ_in_name => {
+                    format!("{}-{}", folder.display(), dataset_name(&path))
+                }
+                _ => dataset_name(&path),
+            },
+            origin: DatasetOrigin::File(Source {
+                path,
+                ..source.clone()
+            }),
+        });
+        Ok(choices.collect())
+    }
+
+    /// In the order of their names.
+    fn matching_files(&self, part: &Part) -> Result<Vec<PathBuf>> {
+        let start = glob::Pattern::escape(&part.start_folder(self.folder).to_string_lossy());
+        let pattern = Path::new(&start).join(part.text()?);
+        let found = glob::glob(&pattern.to_string_lossy()).map_err(|error| part.error(error))?;
+        let mut paths: Vec<PathBuf> = found.try_collect().map_err(|error| part.error(error))?;
+        paths.retain(|path| path.is_file() && is_history_name(path));
+        if paths.is_empty() {
+            return Err(part.error(format!("no history matches {}", pattern.display())));
+        }
+        Ok(paths)
     }
 
     fn catalog_set(&self, name: &Part, changes: Option<PathBuf>) -> Result<DatasetChoice> {
@@ -163,13 +199,7 @@ impl DatasetReader<'_> {
     }
 
     fn existing_file(&self, part: &Part) -> Result<PathBuf> {
-        // A path that was typed on the command line starts where the user stands.
-        let start = if part.is_from_command_line() {
-            Path::new("")
-        } else {
-            self.folder
-        };
-        let path = start.join(part.text()?);
+        let path = part.start_folder(self.folder).join(part.text()?);
         match path.metadata() {
             Ok(_) => Ok(path),
             Err(error) => Err(part.error(format!("cannot read {}: {error}", path.display()))),

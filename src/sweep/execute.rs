@@ -10,10 +10,11 @@ use rayon::prelude::*;
 
 use super::experiment::Experiment;
 use super::shard::Shard;
+use crate::agents::Job;
 use crate::error::{Error, Result};
 use crate::observer::{Event, Observer, Silent};
 use crate::panics;
-use crate::replay::{Flaky, Protocol, Repeats, Replay, Reveal, Timeline, oracle};
+use crate::replay::{Replay, Replayed, Settings, Timeline, oracle};
 use crate::store::{Cell, Folder, Run, RunKey, RunWriter, Runs};
 
 /// What executing a sweep did.
@@ -73,21 +74,14 @@ struct Task {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct TimelineKey {
     dataset: usize,
-    protocol: Protocol,
-    feedback: Reveal,
-    repeats: Repeats,
-    flaky: Flaky,
+    settings: Settings,
 }
 
 impl TimelineKey {
     fn of(cell: &Cell) -> Self {
-        let settings = cell.settings;
         Self {
             dataset: cell.dataset,
-            protocol: settings.protocol,
-            feedback: settings.feedback,
-            repeats: settings.repeats,
-            flaky: settings.flaky,
+            settings: cell.settings.of_timeline(),
         }
     }
 }
@@ -134,6 +128,7 @@ impl Experiment {
         let queue = Queue {
             experiment: self,
             timelines: self.timelines(&tasks)?,
+            folder,
             writer: folder.run_writer()?,
             observer,
             tasks: &tasks,
@@ -151,6 +146,9 @@ impl Experiment {
             return Err(Error::SweepStopped(error.into()));
         }
         queue.writer.finish()?;
+        if observer.is_cancelled() {
+            return Err(Error::SweepStopped(Error::Cancelled.into()));
+        }
         let failed = queue.failed.into_inner();
         let failures = queue
             .failures
@@ -194,6 +192,7 @@ impl Experiment {
 struct Queue<'a> {
     experiment: &'a Experiment,
     timelines: HashMap<TimelineKey, Timeline<'a>>,
+    folder: &'a Folder,
     writer: RunWriter,
     observer: &'a dyn Observer,
     tasks: &'a [Task],
@@ -207,39 +206,68 @@ struct Queue<'a> {
 
 impl Queue<'_> {
     fn work(&self) {
-        while self.write_error.get().is_none() {
+        while self.write_error.get().is_none() && !self.observer.is_cancelled() {
             let Some(&task) = self.tasks.get(self.next.fetch_add(1, Ordering::Relaxed)) else {
                 return;
             };
-            match self.run(task) {
-                Ok(run) => self.store(task, &run),
+            let start = Instant::now();
+            match panics::catch(|| self.run(task))
+                .map_err(Error::Panic)
+                .flatten()
+            {
+                Ok(replayed) => {
+                    let stored = self.store(task, replayed, start.elapsed().as_secs_f64());
+                    if let Err(error) = stored {
+                        self.write_error.get_or_init(|| error);
+                    }
+                }
                 Err(error) => self.note_failure(task, error),
             }
             self.observer.notify(Event::RunEnded);
         }
     }
 
-    fn run(&self, task: Task) -> Result<Run> {
-        let start = Instant::now();
-        let cell = &self.experiment.manifest.cells[task.cell];
+    fn run(&self, task: Task) -> Result<Replayed> {
+        let Experiment {
+            manifest,
+            datasets,
+            entrants,
+            host,
+            ..
+        } = self.experiment;
+        let cell = &manifest.cells[task.cell];
         let timeline = &self.timelines[&TimelineKey::of(cell)];
-        let scores = panics::catch(|| match &self.experiment.factories[task.cell] {
-            Some(factory) => {
-                Replay::new(timeline, cell.settings, factory.prioritizer(task.key.seed)).run()
-            }
-            None => Ok(oracle(timeline, cell.settings.budget)),
-        });
-        let scores = scores.map_err(Error::Panic)??;
-        Ok(Run {
-            seconds: start.elapsed().as_secs_f64(),
-            scores,
-        })
+        let seed = task.key.seed;
+        let Some(factory) = entrants[task.cell].factory(seed) else {
+            return Ok(Replayed {
+                scores: oracle(timeline, cell.settings.budget),
+                ..Replayed::default()
+            });
+        };
+        match host {
+            Some(host) if !cell.code.is_empty() => host.replay(&Job {
+                dataset: &datasets[cell.dataset],
+                settings: cell.settings,
+                spec: &cell.spec,
+                code: &cell.code,
+                seed,
+                keeps_priorities: !cell.code.can_be_loaded(),
+            }),
+            _ => Replay::new(timeline, cell.settings, factory.prioritizer(seed)).run_whole(false),
+        }
     }
 
-    fn store(&self, task: Task, run: &Run) {
-        if let Err(error) = self.writer.append(task.key, run) {
-            self.write_error.get_or_init(|| error);
+    fn store(&self, task: Task, replayed: Replayed, seconds: f64) -> Result<()> {
+        if !replayed.priorities.is_empty() {
+            self.folder
+                .write_priorities(task.key, &replayed.priorities)?;
         }
+        let run = Run {
+            seconds,
+            agent_time: Some(replayed.agent_time),
+            scores: replayed.scores,
+        };
+        self.writer.append(task.key, &run)
     }
 
     fn note_failure(&self, task: Task, error: Error) {

@@ -8,8 +8,9 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::entrant::{Entrant, Entrants};
 use super::file::Sweep;
-use crate::agents::{AgentSpec, Factory, Registry};
+use crate::agents::{AgentSpec, Host, Registry};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::history::{Catalog, Dataset};
@@ -26,8 +27,9 @@ pub struct Experiment {
     /// What its user should know about its data sets, and about its agents' files.
     pub warnings: Vec<String>,
     pub(super) datasets: Vec<Dataset>,
-    /// For each cell; `None` for the oracle.
-    pub(super) factories: Vec<Option<Arc<Factory>>>,
+    /// For each cell.
+    pub(super) entrants: Vec<Entrant>,
+    pub(super) host: Option<Arc<dyn Host>>,
 }
 
 impl Experiment {
@@ -59,7 +61,7 @@ impl Experiment {
             datasets: &datasets,
             build: files::build_id()?,
             cells: Vec::new(),
-            factories: Vec::new(),
+            entrants: Vec::new(),
             positions: HashMap::new(),
             warnings: datasets
                 .iter()
@@ -78,7 +80,7 @@ impl Experiment {
         }
         let CellList {
             cells,
-            factories,
+            entrants,
             warnings,
             ..
         } = grid;
@@ -86,18 +88,30 @@ impl Experiment {
             .baseline
             .clone()
             .unwrap_or_else(|| default_baseline(&cells));
-        let infos = datasets.iter().map(DatasetInfo::of).collect();
+        let infos = datasets.iter().map(|dataset| {
+            let mut choices = sweeps.iter().flat_map(|sweep| &sweep.datasets);
+            let choice = choices.find(|choice| choice.name == dataset.name);
+            DatasetInfo {
+                origin: choice.map(|choice| choice.origin.absolute()),
+                ..DatasetInfo::of(dataset)
+            }
+        });
+        let infos = infos.collect();
+        let warnings = warnings.into_iter().collect_vec();
         let manifest = Manifest {
             description: first.description.clone(),
             cells,
             studies,
+            warnings: warnings.clone(),
+            folder: files::absolute(&first.folder),
             ..Manifest::new(first.name.clone(), first.metrics.clone(), baseline, infos)?
         };
         Ok(Self {
             manifest,
-            warnings: warnings.into_iter().collect(),
+            warnings,
             datasets,
-            factories,
+            entrants,
+            host: registry.host().ok().cloned(),
         })
     }
 }
@@ -109,24 +123,15 @@ fn default_baseline(cells: &[Cell]) -> AgentSpec {
     plain_sort.map_or_else(AgentSpec::random, |cell| cell.spec.clone())
 }
 
-/// An agent as it runs on one data set, under each setting.
-struct Entrant {
-    spec: AgentSpec,
-    /// `None` for the oracle.
-    factory: Option<Arc<Factory>>,
-    seeds: u32,
-    implied: bool,
-}
-
 /// Collects cells, each once.
 struct CellList<'a> {
     registry: &'a Registry,
     datasets: &'a [Dataset],
     build: &'static str,
     cells: Vec<Cell>,
-    factories: Vec<Option<Arc<Factory>>>,
-    /// The position of the cell with this data set and id.
-    positions: HashMap<(usize, CellId), usize>,
+    entrants: Vec<Entrant>,
+    /// The position of the cell with this data set, setting and id.
+    positions: HashMap<(usize, Settings, CellId), usize>,
     warnings: IndexSet<String>,
 }
 
@@ -150,92 +155,91 @@ impl CellList<'_> {
                     choice.name
                 )));
             };
-            let entrants = self.entrants(sweep, dataset)?;
-            for &settings in &sweep.settings {
-                Timeline::check(&self.datasets[dataset].history, &settings)?;
-                for entrant in &entrants {
-                    positions.insert(self.add_cell(dataset, settings, entrant));
-                }
-            }
+            positions.extend(self.add_dataset(sweep, dataset)?);
         }
         Ok(positions.into_iter().collect())
     }
 
-    /// The sweep's agents, random order and the oracle.
-    fn entrants(&mut self, sweep: &Sweep, dataset: usize) -> Result<Vec<Entrant>> {
+    /// Adds the sweep's agents, random order and the oracle, under each setting.
+    fn add_dataset(&mut self, sweep: &Sweep, index: usize) -> Result<Vec<usize>> {
+        let dataset = &self.datasets[index];
+        let cycle_ids = dataset
+            .history
+            .cycles()
+            .iter()
+            .map(|cycle| &cycle.id)
+            .collect_vec();
+        let registry = self.registry.clone().with_loaded_of(sweep.registry());
+        let mut entrants = Entrants::new(&registry, dataset, &sweep.folder);
         let random = AgentSpec::random();
-        let asked = sweep.agents.iter().map(|spec| (spec, false));
-        let mut entrants = Vec::new();
-        for (spec, implied) in asked.chain([(&random, true)]) {
-            let factory =
-                self.registry
-                    .factory(spec, Some(&self.datasets[dataset]), &sweep.folder)?;
-            self.warnings.extend(factory.warnings.iter().cloned());
-            entrants.push(Entrant {
-                spec: spec.clone(),
-                factory: Some(Arc::new(factory)),
-                seeds: if implied {
-                    sweep.seeds.min(MAX_IMPLIED_SEEDS)
+        let oracle = AgentSpec::oracle();
+        let mut positions = Vec::new();
+        for &settings in &sweep.settings {
+            Timeline::check(&dataset.history, &settings)?;
+            let window = settings.score.window(&cycle_ids);
+            window.map_err(|error| Error::usage(format!("{}: {error}", dataset.name)))?;
+
+            let asked = sweep.agents.iter().map(|spec| (spec, false));
+            for (spec, implied) in asked.chain([(&random, true), (&oracle, false)]) {
+                let entrant = if spec.is_oracle() {
+                    Entrant::oracle()
+                } else if implied {
+                    entrants.get(spec, settings.budget, sweep.seeds.min(MAX_IMPLIED_SEEDS))?
                 } else {
-                    sweep.seeds
-                },
-                implied,
-            });
+                    entrants.get(spec, settings.budget, sweep.seeds)?
+                };
+                let code = entrant.factory(0).map(|factory| factory.code.clone());
+                let cell = Cell {
+                    id: self.cell_id(dataset, settings, spec, &entrant),
+                    dataset: index,
+                    settings,
+                    spec: spec.clone(),
+                    non_default_params: registry.non_default_params(spec),
+                    seeds: entrant.seeds,
+                    leak_checked: entrant.file_checksums().is_empty(),
+                    implied,
+                    given_label: sweep.labels.get(spec).cloned(),
+                    code: code.unwrap_or_default(),
+                };
+                positions.push(self.add_cell(cell, entrant));
+            }
         }
-        entrants.push(Entrant {
-            spec: AgentSpec::oracle(),
-            factory: None,
-            seeds: 1,
-            implied: false,
-        });
-        Ok(entrants)
+        self.warnings.extend(entrants.warnings);
+        Ok(positions)
     }
 
     /// Gives the cell's position.
-    fn add_cell(&mut self, dataset: usize, settings: Settings, entrant: &Entrant) -> usize {
-        let agent_files = entrant
-            .factory
-            .as_ref()
-            .map_or(&[][..], |factory| &factory.file_checksums);
-        let id = self.cell_id(dataset, settings, &entrant.spec, agent_files);
-        if let Some(&position) = self.positions.get(&(dataset, id)) {
-            let cell = &mut self.cells[position];
-            cell.seeds = cell.seeds.max(entrant.seeds);
-            cell.implied &= entrant.implied;
-            return position;
+    fn add_cell(&mut self, cell: Cell, entrant: Entrant) -> usize {
+        let key = (cell.dataset, cell.settings, cell.id);
+        let position = *self.positions.entry(key).or_insert(self.cells.len());
+        if let Some(known) = self.cells.get_mut(position) {
+            known.seeds = known.seeds.max(cell.seeds);
+            known.implied &= cell.implied;
+        } else {
+            self.cells.push(cell);
+            self.entrants.push(entrant);
         }
-        let position = self.cells.len();
-        self.positions.insert((dataset, id), position);
-        self.factories.push(entrant.factory.clone());
-        self.cells.push(Cell {
-            id,
-            dataset,
-            settings,
-            spec: entrant.spec.clone(),
-            non_default_params: self.registry.non_default_params(&entrant.spec),
-            seeds: entrant.seeds,
-            leak_checked: agent_files.is_empty(),
-            implied: entrant.implied,
-        });
         position
     }
 
-    /// A hash of all that a cell's results depend on.
+    /// A hash of all that a cell's runs depend on.
     fn cell_id(
         &self,
-        dataset: usize,
+        dataset: &Dataset,
         settings: Settings,
         spec: &AgentSpec,
-        agent_files: &[String],
+        entrant: &Entrant,
     ) -> CellId {
         let Dataset {
             sha256,
             changes_sha256,
             reading,
             ..
-        } = &self.datasets[dataset];
+        } = dataset;
         let data = (sha256, changes_sha256, &reading.columns, reading.unit);
-        let identity = (self.build, data, settings, spec, agent_files);
+        let code = entrant.factory(0).map(|factory| factory.code.checksums());
+        let agent = (spec, entrant.file_checksums(), code);
+        let identity = (self.build, data, settings.of_runs(), agent);
         let hash = files::sha256(serde_json::to_vec(&identity).expect("plain data serialises"));
         CellId(*hash.first_chunk().expect("a hash has 32 bytes"))
     }

@@ -1,8 +1,9 @@
 //! A sweep file, read and checked.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::agents::{read_agents, read_baseline};
+use super::agents::AgentReader;
 use super::datasets::{DatasetChoice, read_datasets};
 use super::limits::{MAX_RUNS, combinations};
 use super::settings::{list_or, read_settings};
@@ -12,13 +13,14 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::history::Catalog;
 use crate::replay::{Metric, Settings};
+use crate::store::Label;
 use crate::text::grouped;
 use crate::word::Word;
 
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const DEFAULT_SEEDS: u32 = 30;
 const DEFAULT_METRICS: [Metric; 2] = [Metric::Napfd, Metric::NewFailuresCaught];
-pub(super) const KEYS: [&str; 13] = [
+pub(super) const KEYS: [&str; 14] = [
     "name",
     "description",
     "datasets",
@@ -28,6 +30,7 @@ pub(super) const KEYS: [&str; 13] = [
     "repeats",
     "flaky",
     "budget",
+    "score",
     "seeds",
     "agents",
     "metrics",
@@ -47,6 +50,8 @@ pub struct Sweep {
     pub settings: Vec<Settings>,
     /// The agents.
     pub agents: Vec<AgentSpec>,
+    /// What some of them are called in reports.
+    pub labels: HashMap<AgentSpec, Label>,
     /// The number of runs of each cell.
     pub seeds: u32,
     /// The metrics that get tables. The first leads the report.
@@ -55,6 +60,7 @@ pub struct Sweep {
     pub baseline: Option<AgentSpec>,
     /// Where the files that agents name are looked for.
     pub folder: PathBuf,
+    registry: Registry,
 }
 
 impl Sweep {
@@ -85,10 +91,9 @@ impl Sweep {
         let folder = path.parent().unwrap_or(Path::new(""));
         let file_name = path.file_stem().unwrap_or_default().to_string_lossy();
 
-        let agents = read_agents(root.require("agents")?, registry)?;
-        let baseline = root
-            .get("baseline")
-            .map(|part| read_baseline(part, registry, &agents));
+        let mut agents = AgentReader::new(registry, folder);
+        agents.read(root.require("agents")?)?;
+        let baseline = root.get("baseline").map(|part| agents.baseline(part));
         let sweep = Self {
             datasets: read_datasets(&root, folder, catalog)?,
             name: root.text("name")?.unwrap_or(&file_name).to_owned(),
@@ -101,13 +106,20 @@ impl Sweep {
             seeds: read_seeds(&root)?,
             metrics: list_or(&root, "metrics", Metric::from_word, &DEFAULT_METRICS)?,
             baseline: baseline.transpose()?,
-            agents: agents.into_iter().collect(),
+            agents: agents.agents.into_iter().collect(),
+            labels: agents.labels,
+            registry: agents.registry,
             folder: folder.to_owned(),
         };
         sweep
             .check_size()
             .map_err(|problem| Error::in_file(path, problem))?;
         Ok(sweep)
+    }
+
+    /// The registry that it was read with, and the agents and rewards that it names by their code.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
     fn check_size(&self) -> Result<(), String> {

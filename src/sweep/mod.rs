@@ -2,18 +2,22 @@
 
 mod agents;
 mod datasets;
+mod entrant;
 mod execute;
 mod experiment;
+mod explain;
 mod file;
 mod limits;
 mod schema;
+mod score;
 mod settings;
 mod shard;
 mod yaml;
 
-pub use datasets::{DatasetChoice, DatasetOrigin};
+pub use datasets::DatasetChoice;
 pub use execute::{FailedRun, Outcome, Progress};
 pub use experiment::Experiment;
+pub use explain::{ExplainedTest, Explanation, Question};
 pub use file::Sweep;
 pub use schema::json_schema;
 pub use shard::Shard;

@@ -6,10 +6,11 @@ use itertools::Itertools;
 use serde_json::{Map, Value, json};
 
 use super::limits::MAX_RUNS;
-use crate::agents::{Kind, Param, Registry};
+use super::score::WITHOUT;
+use crate::agents::{HOSTED_TYPE, Kind, Param, Registry};
 use crate::history::file::HISTORY_FIELDS;
 use crate::history::{Catalog, Unit};
-use crate::replay::{Flaky, Metric, Protocol, Repeats, Reveal};
+use crate::replay::{Failures, Flaky, Metric, Protocol, Repeats, Reveal};
 use crate::word::Word;
 
 /// The schema of sweep files. It is made from `registry`, so it knows a caller's own agents.
@@ -36,6 +37,7 @@ pub fn json_schema(registry: &Registry, catalog: &Catalog) -> Value {
             budget,
             "A share of each cycle's time (0.5 by default), or a duration such as 10m"
         ),
+        "score": one_or_list(score_schema(), "What counts in the scores; by default all"),
         "seeds": {
             "type": "integer",
             "minimum": 1,
@@ -44,7 +46,7 @@ pub fn json_schema(registry: &Registry, catalog: &Catalog) -> Value {
         },
         "agents": one_or_list(agent.clone(), "Names, or blocks whose lists multiply"),
         "metrics": words::<Metric>("The metrics that get tables; the first leads the report"),
-        "baseline": agent,
+        "baseline": {"anyOf": [agent, text("An agent's label")]},
     });
     json!({
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -70,6 +72,19 @@ fn one_or_list(one: Value, description: &str) -> Value {
     json!({"description": description, "anyOf": [one, list]})
 }
 
+fn score_schema() -> Value {
+    let bound =
+        |description: &str| json!({"type": ["number", "string"], "description": description});
+    let block = json!({"type": "object", "additionalProperties": false, "properties": {
+        "from": bound("The first cycle that counts, or the share of the history before it"),
+        "to": bound("The last cycle that counts, or the share of the history up to it"),
+        "min_tests": {"type": "integer", "minimum": 0, "description": "Smaller cycles do not count"},
+        "failures": {"enum": Failures::WORDS, "description": "The other failures count as passes"},
+        "without": one_or_list(json!({"enum": WITHOUT}), "Tests that take no rank and no time"),
+    }});
+    json!({"anyOf": [{"const": "all"}, block]})
+}
+
 fn columns_schema() -> Value {
     let headings = HISTORY_FIELDS.map(|field| (field.name.to_owned(), json!({"type": "string"})));
     json!({
@@ -87,10 +102,10 @@ fn dataset_schema(catalog: &Catalog) -> Value {
     );
     json!({"anyOf": [
         {"enum": catalog.names().collect_vec()},
-        {"type": "string", "pattern": "[./]"},
+        {"type": "string", "pattern": "[./*?]"},
         {"type": "object", "additionalProperties": false, "properties": {
             "name": text("The name in reports; without a path, a catalog name"),
-            "path": text("A history, relative to this file"),
+            "path": text("A history or a glob, relative to this file"),
             "changes": text("A table of changed files, relative to this file"),
             "columns": columns_schema(),
             "features": features,
@@ -135,8 +150,10 @@ fn agent_schema(registry: &Registry) -> Value {
         );
     }
     properties.insert("type".into(), one_or_list(agent_names.clone(), "The agent"));
+    properties.insert("label".into(), text("The agent's name in reports"));
+    let reference = json!({"type": "string", "pattern": ":"});
     let reward = one_or_list(
-        reward_names,
+        json!({"anyOf": [reward_names, reference]}),
         "For agents that learn from one; tcfail by default",
     );
     properties.insert("reward".into(), reward);
@@ -147,7 +164,12 @@ fn agent_schema(registry: &Registry) -> Value {
         "additionalProperties": false,
         "properties": properties,
     });
-    json!({"anyOf": [agent_names, block]})
+    // Its other keys are the parameters of its class.
+    let hosted = json!({"type": "object", "required": ["type", "class"], "properties": {
+        "type": {"const": HOSTED_TYPE},
+        "class": one_or_list(reference.clone(), "A subclass of retecs.Agent, such as mine.py:Mine"),
+    }});
+    json!({"anyOf": [agent_names, reference, block, hosted]})
 }
 
 fn describe(owner: &str, param: &Param) -> String {
@@ -166,7 +188,7 @@ fn value_schema(param: &Param) -> Value {
         Kind::Layers => {
             json!({"type": ["integer", "string"], "minimum": 1, "pattern": "^[0-9]+(x[0-9]+)*$"})
         }
-        Kind::File => json!({"type": "string"}),
+        Kind::Text | Kind::File => json!({"type": "string"}),
     }
 }
 

@@ -6,6 +6,7 @@ use std::hash::Hash;
 use itertools::{Itertools, iproduct};
 
 use super::limits::combinations;
+use super::score::read_scorings;
 use super::yaml::Mapping;
 use crate::error::Result;
 use crate::replay::{Budget, Flaky, Protocol, Repeats, Reveal, Settings};
@@ -22,6 +23,7 @@ pub(super) fn read_settings(root: &Mapping) -> Result<Vec<Settings>> {
     let repeats = list_or(root, "repeats", Repeats::from_word, &[Repeats::default()])?;
     let flakies = list_or(root, "flaky", Flaky::from_word, &[Flaky::default()])?;
     let budgets = list_or(root, "budget", str::parse::<Budget>, &[Budget::default()])?;
+    let scorings = read_scorings(root)?;
 
     if protocols == [Protocol::Paper] {
         let as_under_paper = [
@@ -45,16 +47,18 @@ pub(super) fn read_settings(root: &Mapping) -> Result<Vec<Settings>> {
         repeats.len(),
         flakies.len(),
         budgets.len(),
+        scorings.len(),
     ];
     combinations(lengths).map_err(|problem| root.error(problem))?;
 
-    let all = iproduct!(protocols, feedbacks, repeats, flakies, budgets).map(
-        |(protocol, feedback, repeats, flaky, budget)| Settings {
+    let all = iproduct!(protocols, feedbacks, repeats, flakies, budgets, scorings).map(
+        |(protocol, feedback, repeats, flaky, budget, score)| Settings {
             protocol,
             feedback,
             repeats,
             flaky,
             budget,
+            score,
         },
     );
     Ok(all.map(Settings::normalised).unique().collect())

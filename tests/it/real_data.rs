@@ -110,6 +110,29 @@ mod published {
         }
     }
 
+    /// Bagherzadeh, Kahani and Briand (TSE 2021) leave out cycles of fewer than six tests.
+    #[test]
+    #[ignore = "needs real data"]
+    fn apfd_on_iofrol_is_that_of_other_authors_logs() {
+        let sandbox = Sandbox::new();
+        sandbox.write(
+            "s.yaml",
+            "{datasets: iofrol, protocol: paper, budget: 1, score: {min_tests: 6}, agents: sort, seeds: 1}",
+        );
+        let data = std::path::absolute(data_folder()).unwrap();
+        sandbox
+            .run(&format!(
+                "run s.yaml --out out --data-dir '{}'",
+                data.display()
+            ))
+            .ok();
+        let rows = sandbox.table("out/summary.csv");
+        for (agent, expected) in [("sort", 0.632), ("oracle", 0.798)] {
+            let row = rows.iter().find(|row| row["agent"] == agent).unwrap();
+            assert_near(row["apfd"].parse().unwrap(), expected, 0.0005);
+        }
+    }
+
     #[test]
     #[ignore = "needs real data"]
     fn every_mean_agrees_with_the_released_code() {

@@ -77,12 +77,12 @@ fn the_charts_follow_what_the_sweep_varies() {
 }
 
 #[test]
-fn tables_show_the_oracle_and_random_and_mark_the_best() {
+fn tables_show_the_oracle_and_random_and_mark_no_winner_by_chance() {
     let sandbox = hostile_report();
     let table = sandbox.read("out/tables/napfd.md");
     assert_eq!(
         [" oracle ", " random ", "**0."].map(|part| table.matches(part).count()),
-        [2, 2, 2]
+        [2, 2, 0]
     );
     assert!(
         sandbox

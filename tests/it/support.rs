@@ -150,6 +150,19 @@ impl Sandbox {
         Output::of(&mut self.shell_command(script), "")
     }
 
+    /// Runs the sweep in `yaml` into `out`.
+    pub fn sweep(&self, yaml: &str) -> Output {
+        self.write("sweep.yaml", yaml);
+        self.run("run sweep.yaml --out out")
+    }
+
+    /// The rows of `out/summary.csv` that have this agent.
+    pub fn summary_of(&self, agent: &str) -> Vec<HashMap<String, String>> {
+        let mut rows = self.table("out/summary.csv");
+        rows.retain(|row| row["agent"] == agent);
+        rows
+    }
+
     pub fn table(&self, name: &str) -> Vec<HashMap<String, String>> {
         table(&self.path(name))
     }

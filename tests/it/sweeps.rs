@@ -1,6 +1,7 @@
 use polars::prelude::*;
 use retecs::report::Results;
 use retecs::store::Folder;
+use std::collections::HashMap;
 
 use crate::support::*;
 
@@ -46,14 +47,16 @@ fn the_summary_is_the_same_for_any_number_of_threads() {
 #[test]
 fn a_run_owes_nothing_to_its_neighbours_or_to_its_data_sets_name() {
     let sandbox = sandbox();
-    let all = summary(&sandbox, "", "all");
-    let alone = summary(
-        &sandbox,
-        "--set agents=tableau --set 'datasets={name: other, path: h.csv}'",
-        "alone",
-    )
-    .replace("other,", "h,");
-    assert!(alone.lines().all(|line| all.contains(line)), "{alone}");
+    summary(&sandbox, "", "all");
+    let options = "--set agents=tableau --set 'datasets={name: other, path: h.csv}'";
+    summary(&sandbox, options, "alone");
+    let all = sandbox.table("all/summary.csv");
+    for mut row in sandbox.table("alone/summary.csv") {
+        row.retain(|column, _| column != "dataset" && column != "id");
+        let agrees =
+            |other: &HashMap<_, _>| row.iter().all(|(column, value)| other[column] == *value);
+        assert!(all.iter().any(agrees), "{row:?}");
+    }
 }
 
 #[test]

@@ -4,19 +4,18 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
+use super::feature_scales::FeatureScales;
 use super::memory::Memory;
 use super::topology::{Examples, Output, Topology};
 use super::training::Trainer;
 use crate::agents::agent_type::AgentType;
 use crate::agents::overlap::Overlap;
 use crate::agents::params::{Kind, Param, Params};
-use crate::agents::state::{Scales, history_param};
+use crate::agents::state::{continuous_states, history_param};
 use crate::replay::{Agent, Feedback, Ranking, Rng, View};
 
 /// It trains after the first cycle, and after each one whose number is a multiple of this.
 const TRAINING_PERIOD: usize = 5;
-/// Keeps a test that is far longer than a fixed budget from overflowing the network.
-const MAX_BUDGET_SHARE: f64 = 1000.0;
 
 pub(in crate::agents) fn agent() -> AgentType {
     let noise_help = "Gaussian exploration, in standard deviations of the priorities";
@@ -51,6 +50,11 @@ pub(in crate::agents) fn agent() -> AgentType {
         "add the overlap of the test's name with the changed paths to the state",
     ))
     .param(Param::optional(
+        "features",
+        Kind::Flag,
+        "add the data set's features to the state, as it does unless this is false",
+    ))
+    .param(Param::optional(
         "autodiff",
         Kind::Flag,
         "train the burn module by autodiff, which is the slow reference of the fused kernel",
@@ -63,6 +67,8 @@ struct Network {
     hidden: Vec<usize>,
     head: Head,
     uses_autodiff: bool,
+    uses_features: bool,
+    feature_scales: FeatureScales,
     overlap: Option<Overlap>,
     memory: Memory,
     /// `None` until the first training.
@@ -133,6 +139,8 @@ impl Network {
             hidden: params.layers("hidden"),
             head,
             uses_autodiff: params.optional("autodiff").unwrap_or(false),
+            uses_features: params.optional("features").unwrap_or(true),
+            feature_scales: FeatureScales::default(),
             overlap: params.value::<bool>("changes").then(Overlap::default),
             memory: Memory::new(params.value("memory"), params.value("batch")),
             trainer: None,
@@ -140,28 +148,25 @@ impl Network {
         }
     }
 
-    /// Fills `states` with each candidate's share of the budget, its age and its newest verdicts.
+    /// Fills `states` with each candidate's continuous state, and then its further inputs.
     fn describe(&mut self, view: &View) {
-        let scales = Scales::of(view);
-        let matches = self
-            .overlap
-            .as_mut()
-            .map(|overlap| overlap.best_matches(view));
-        self.states.clear();
-        for (index, candidate) in view.candidates.iter().enumerate() {
-            let share = if view.budget > 0.0 {
-                candidate.duration / view.budget
-            } else {
-                0.0
-            };
-            self.states.push(share.min(MAX_BUDGET_SHARE) as f32);
-            self.states.push(scales.age(candidate) as f32);
-            let verdicts = candidate.past.padded(self.history);
+        self.states = continuous_states(view.candidates, view.budget, self.history);
+        let mut columns: Vec<Vec<f32>> = Vec::new();
+        if let Some(overlap) = &mut self.overlap {
+            let matches = overlap.best_matches(view);
+            columns.push(matches.iter().map(|found| found.overlap).collect());
+        }
+        if self.uses_features {
+            columns.extend(self.feature_scales.standardise(view.features));
+        }
+        if columns.is_empty() {
+            return;
+        }
+        let states = std::mem::take(&mut self.states);
+        for (index, state) in states.chunks(2 + self.history as usize).enumerate() {
+            self.states.extend(state);
             self.states
-                .extend((0..self.history).map(|back| f32::from(verdicts >> back & 1 == 1)));
-            if let Some(matches) = &matches {
-                self.states.push(matches[index].overlap);
-            }
+                .extend(columns.iter().map(|column| column[index]));
         }
     }
 

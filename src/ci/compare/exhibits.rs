@@ -135,6 +135,7 @@ pub(super) fn chart(
         }
     };
     Figure {
+        ranks: None,
         id: "new_failures_caught".to_owned(),
         title: "Incidents caught against the budget, with 95% intervals".to_owned(),
         caption: METHOD.to_owned(),

@@ -3,6 +3,7 @@
 mod cache;
 mod changes;
 mod chronology;
+mod export;
 mod fields;
 mod names;
 mod parse;
@@ -14,6 +15,6 @@ pub(crate) use fields::{
     CYCLE_FIELD, DURATION_FIELD, HISTORY_FIELDS, OVERHEAD_MARK, SET_UP_MARK, SUITE_FIELD,
     TEST_FIELD, VARIANT_FIELD, VERDICT_FIELD, unit_in_heading,
 };
-pub(crate) use names::{changes_beside, dataset_name};
+pub(crate) use names::{changes_beside, dataset_name, is_history_name};
 pub use source::Source;
 pub(crate) use verdicts::Polarity;

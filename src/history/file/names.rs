@@ -17,6 +17,13 @@ pub(crate) fn dataset_name(path: &Path) -> String {
     name
 }
 
+/// Whether a pattern such as `data/*` means this file: a table, and not one that goes with a history.
+pub(crate) fn is_history_name(path: &Path) -> bool {
+    let name = dataset_name(path);
+    let is_table = path.file_name().is_some_and(|file| *file != *name);
+    is_table && !name.starts_with('.') && !name.ends_with(".changes") && !name.ends_with(".commits")
+}
+
 /// `NAME.changes.csv` for `NAME.csv`.
 pub(crate) fn changes_beside(history: &Path) -> PathBuf {
     history.with_file_name(format!("{}.changes.csv", dataset_name(history)))

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use super::cache;
 use super::changes::ChangeTable;
@@ -16,7 +17,7 @@ use crate::history::table::{ColumnNames, whole_number};
 use crate::text::excerpt;
 
 /// A history file, and how to read it.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Source {
     /// A CSV file, which may be compressed, or a Parquet file.
     pub path: PathBuf,

@@ -29,4 +29,4 @@ mod workers;
 pub use constraints::{Constraints, Dependency, Group};
 pub(super) use greedy::{Ties, descending, take_what_fits};
 pub use schedule::Schedule;
-pub(super) use schedule::{Planner, later_run};
+pub(super) use schedule::{Planner, later_run, left_out};

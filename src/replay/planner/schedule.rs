@@ -39,16 +39,25 @@ impl Schedule {
 
     /// The candidates that are not selected, the best first.
     pub fn left_out(&self) -> Vec<usize> {
-        let mut is_selected = vec![false; self.ranked.len()];
-        for &candidate in &self.selected {
-            is_selected[candidate] = true;
-        }
-        self.ranked
-            .iter()
-            .copied()
-            .filter(|&candidate| !is_selected[candidate])
-            .collect()
+        left_out(&self.ranked, &self.selected)
     }
+}
+
+/// Those of `ranked`, which are all candidates, that are not `selected`.
+pub(in crate::replay) fn left_out(ranked: &[usize], selected: &[usize]) -> Vec<usize> {
+    let mut is_selected = vec![false; ranked.len()];
+    for &candidate in selected {
+        is_selected[candidate] = true;
+    }
+    // Each is written and only some are kept, since a branch here would be hard to predict.
+    let mut rest = vec![0; ranked.len()];
+    let mut count = 0;
+    for &candidate in ranked {
+        rest[count] = candidate;
+        count += usize::from(!is_selected[candidate]);
+    }
+    rest.truncate(count);
+    rest
 }
 
 /// A cycle with at least one candidate, ranked and ready to be planned for any budget.

@@ -1,10 +1,11 @@
 //! A figure as a file.
 
-use plotters::prelude::{BitMapBackend, IntoDrawingArea, SVGBackend};
+use plotters::prelude::{BitMapBackend, DrawingBackend, IntoDrawingArea, SVGBackend};
 
 use super::layout::ChartLayout;
 use super::paint::paint;
 use super::pen::{Pen, units};
+use super::ranks::RankLayout;
 use crate::error::{Error, Result};
 use crate::report::figure::Figure;
 
@@ -13,46 +14,70 @@ const CHANNELS: usize = 3;
 impl Figure {
     /// The figure as an SVG document.
     pub fn svg(&self) -> Result<String> {
-        let layout = ChartLayout::of(self);
-        let (width, height) = size_in_units(&layout);
+        let layout = Layout::of(self);
+        let (width, height) = layout.size_in_units();
         let mut svg = String::new();
         let area = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
-        paint(
-            Pen {
-                area,
-                is_bitmap: false,
-            },
-            self,
-            &layout,
-        )?;
+        layout.paint(Pen {
+            area,
+            is_bitmap: false,
+        })?;
         // The size is given in pixels, while the view box keeps the finer units.
         let in_units = format!(r#"width="{width}" height="{height}""#);
-        let in_pixels = format!(r#"width="{}" height="{}""#, layout.width, layout.height);
+        let (width, height) = layout.size();
+        let in_pixels = format!(r#"width="{width}" height="{height}""#);
         Ok(svg.replacen(&in_units, &in_pixels, 1))
     }
 
     /// The figure as a PNG file, at twice the SVG's size.
     pub fn png(&self) -> Result<Vec<u8>> {
-        let layout = ChartLayout::of(self);
-        let (width, height) = size_in_units(&layout);
+        let layout = Layout::of(self);
+        let (width, height) = layout.size_in_units();
         let mut pixels = vec![0; width as usize * height as usize * CHANNELS];
         let area = BitMapBackend::with_buffer(&mut pixels, (width, height)).into_drawing_area();
-        paint(
-            Pen {
-                area,
-                is_bitmap: true,
-            },
-            self,
-            &layout,
-        )?;
+        layout.paint(Pen {
+            area,
+            is_bitmap: true,
+        })?;
         // plotters does not smooth thick edges, so the picture is drawn larger and halved.
         let halved = halved(&pixels, width as usize);
         encode_png(&halved, width / 2, height / 2).map_err(Error::during("encode a chart"))
     }
 }
 
-fn size_in_units(layout: &ChartLayout) -> (u32, u32) {
-    (units(layout.width) as u32, units(layout.height) as u32)
+enum Layout<'a> {
+    Panels(&'a Figure, ChartLayout<'a>),
+    Ranks(RankLayout<'a>),
+}
+
+impl<'a> Layout<'a> {
+    fn of(figure: &'a Figure) -> Self {
+        match &figure.ranks {
+            Some(diagram) => Self::Ranks(RankLayout::of(diagram, &figure.title)),
+            None => Self::Panels(figure, ChartLayout::of(figure)),
+        }
+    }
+
+    fn size(&self) -> (f64, f64) {
+        match self {
+            Self::Panels(_, layout) => (layout.width, layout.height),
+            Self::Ranks(layout) => (layout.width, layout.height),
+        }
+    }
+
+    fn size_in_units(&self) -> (u32, u32) {
+        let (width, height) = self.size();
+        (units(width) as u32, units(height) as u32)
+    }
+
+    fn paint<B: DrawingBackend>(&self, pen: Pen<B>) -> Result<()> {
+        pen.clear()?;
+        match self {
+            Self::Panels(figure, layout) => paint(&pen, figure, layout)?,
+            Self::Ranks(layout) => layout.paint(&pen)?,
+        }
+        pen.finish()
+    }
 }
 
 /// The mean of each square of four pixels.

@@ -54,13 +54,13 @@ impl<'a> Legend<'a> {
     }
 }
 
-/// One series for each label, with ticks last. Dots are named on their axis instead.
+/// One series for each label, with ticks last. Dots and boxes are named on their axis instead.
 fn named_series(figure: &Figure) -> impl Iterator<Item = &Series> {
     figure
         .panels
         .iter()
         .flat_map(|panel| &panel.series)
-        .filter(|series| series.mark != Mark::Dots)
+        .filter(|series| !matches!(series.mark, Mark::Dots | Mark::Box))
         .filter(|series| !series.style.label.is_empty() && !series.points.is_empty())
         .sorted_by_key(|series| series.mark == Mark::Ticks)
         .unique_by(|series| &series.style.label)

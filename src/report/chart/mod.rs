@@ -6,4 +6,5 @@ mod layout;
 mod legend;
 mod paint;
 mod pen;
+mod ranks;
 mod scale;

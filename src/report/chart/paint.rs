@@ -18,27 +18,31 @@ const MAX_MARKERS: usize = 16;
 /// The share of a category's width that its bars take together.
 const BAR_GROUP_WIDTH: f64 = 0.8;
 
-pub(super) fn paint<B: DrawingBackend>(
-    pen: Pen<B>,
-    figure: &Figure,
-    layout: &ChartLayout,
-) -> Result<()> {
-    pen.clear()?;
-    for (index, line) in layout.title.iter().enumerate() {
+pub(super) fn title<B: DrawingBackend>(pen: &Pen<B>, lines: &[String]) -> Result<()> {
+    for (index, line) in lines.iter().enumerate() {
         let middle = MARGIN + (index as f64 + 0.5) * TITLE_LINE_HEIGHT;
         pen.text(line, (MARGIN, middle), &font(TITLE_SIZE), HPos::Left)?;
     }
+    Ok(())
+}
+
+pub(super) fn paint<B: DrawingBackend>(
+    pen: &Pen<B>,
+    figure: &Figure,
+    layout: &ChartLayout,
+) -> Result<()> {
+    title(pen, &layout.title)?;
     for entry in &layout.legend.entries {
-        legend_entry(&pen, entry)?;
+        legend_entry(pen, entry)?;
     }
     for plot in &layout.plots {
-        frame(&pen, figure, plot)?;
-        axis_labels(&pen, figure, plot)?;
+        frame(pen, figure, plot)?;
+        axis_labels(pen, figure, plot)?;
         // Bands first, so that none veils a line.
-        bands(&pen, plot)?;
-        marks(&pen, plot)?;
+        bands(pen, plot)?;
+        marks(pen, plot)?;
     }
-    pen.finish()
+    Ok(())
 }
 
 fn legend_entry<B: DrawingBackend>(pen: &Pen<B>, entry: &LegendEntry) -> Result<()> {
@@ -174,6 +178,7 @@ fn marks<B: DrawingBackend>(pen: &Pen<B>, plot: &Plot) -> Result<()> {
         match series.mark {
             Mark::Line | Mark::Trace => line(pen, plot, series)?,
             Mark::Dots => dots(pen, plot, series)?,
+            Mark::Box => box_plot(pen, plot, series)?,
             Mark::Bars => {
                 bars(pen, plot, series, bars_drawn, bar_count)?;
                 bars_drawn += 1;
@@ -261,6 +266,27 @@ fn dots<B: DrawingBackend>(pen: &Pen<B>, plot: &Plot, series: &Series) -> Result
         pen.marker(plot.place(value.mean, at), &series.style)?;
     }
     Ok(())
+}
+
+fn box_plot<B: DrawingBackend>(pen: &Pen<B>, plot: &Plot, series: &Series) -> Result<()> {
+    // As a share of the category's height.
+    const HALF_HEIGHT: f64 = 0.3;
+    let [least, lower, median, upper, greatest] = series.points[..] else {
+        return Ok(());
+    };
+    let place = |point: Point, offset: f64| plot.place(point.value.mean, point.at + offset);
+    let ink = colour(&series.style);
+    pen.line(&[place(least, 0.0), place(greatest, 0.0)], ink, 1.2)?;
+    pen.rectangle(
+        place(lower, -HALF_HEIGHT),
+        place(upper, HALF_HEIGHT),
+        paler(ink),
+    )?;
+    pen.line(
+        &[place(median, -HALF_HEIGHT), place(median, HALF_HEIGHT)],
+        INK,
+        2.0,
+    )
 }
 
 /// A line of two points is a trend or a guide, whose ends are no data.

@@ -2,7 +2,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::replay::{Calibration, Metric};
+use crate::replay::{AgentTime, Calibration, Metric};
 use crate::report::stats::{Estimate, MeanVariance, PairedTest, paired_test};
 use crate::store::Cell;
 
@@ -18,6 +18,10 @@ pub struct CellResult {
     pub seeds: u32,
     /// The time that they took together.
     pub seconds: f64,
+    /// The part of it that their agents took, if it was stored.
+    pub agent_time: Option<AgentTime>,
+    /// The scored cycles that have a failure.
+    pub failing_cycles: usize,
     /// Over all of them.
     pub calibration: Calibration,
     /// The lead metric's moving mean at some cycle numbers, with its interval over seeds.

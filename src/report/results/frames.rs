@@ -5,12 +5,14 @@ use std::path::Path;
 use itertools::Itertools;
 use polars::prelude::{
     Column, DataFrame, Float64Chunked, IdxCa, IdxSize, Int64Chunked, IntoColumn,
-    ParquetCompression, ParquetWriter, PlSmallStr, PolarsResult, StatisticsOptions,
+    ParquetCompression, ParquetWriter, PlSmallStr, StatisticsOptions,
 };
 
 use super::cell::CellResult;
+use super::column::{SummaryColumn, SummaryValues};
 use super::load::Results;
-use super::summary::{SummaryColumn, SummaryValues};
+use super::params::ParamColumn;
+use super::scored::ScoredCycles;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::replay::{Budget, Metric, Score};
@@ -28,6 +30,7 @@ struct RunCycle<'a> {
     cell_in_batch: IdxSize,
     seed: u32,
     position: usize,
+    is_scored: bool,
     score: Score,
     oracle: Score,
 }
@@ -49,7 +52,16 @@ impl Results {
         self.frame_of(&self.all_runs(), self.cycle_numbers().as_deref())
     }
 
-    pub(in crate::report) fn write_cycles(&self, path: &Path) -> Result<()> {
+    /// [`Results::summary_frame`] as a Parquet file.
+    pub fn summary_parquet(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let written = ParquetWriter::new(&mut bytes).finish(&mut self.summary_frame()?);
+        written.map_err(Error::during(TASK))?;
+        Ok(bytes)
+    }
+
+    /// Writes [`Results::cycles_frame`] as a Parquet file, a part at a time.
+    pub fn write_cycles(&self, path: &Path) -> Result<()> {
         let numbers = self.cycle_numbers();
         let lengths = self
             .manifest
@@ -103,6 +115,7 @@ impl Results {
             let cell_in_batch = cells.len() as IdxSize;
             cells.push(result);
             let oracle = self.oracle_scores(&result.cell)?;
+            let scored = ScoredCycles::of(&result.cell, &self.manifest)?;
             for &(_, key) in runs_of_cell {
                 let scores = self
                     .runs
@@ -115,13 +128,14 @@ impl Results {
                         cell_in_batch,
                         seed: key.seed,
                         position,
+                        is_scored: scored.holds(position, &score),
                         score,
                         oracle,
                     });
                 }
             }
         }
-        let mut columns = self.keys_of(&cells, &rows).map_err(Error::during(TASK))?;
+        let mut columns = for_each_row(self.key_columns(&cells), &rows)?;
         columns.push(integers("seed", &rows, |row| row.seed.into()));
         columns.push(match numbers {
             Some(numbers) => integers("cycle", &rows, |row| {
@@ -141,27 +155,36 @@ impl Results {
                 Budget::Share(_) => None,
             }
         }));
+        columns.push(floats("cycle_time", &rows, |row| {
+            Some(row.score.whole?.time)
+        }));
+        let scored = rows.iter().map(|row| row.is_scored);
+        columns.push(Column::new("scored".into(), scored.collect_vec()));
+        let further_keys = self.further_key_columns(&cells, &ParamColumn::all(&self.manifest));
+        columns.extend(for_each_row(further_keys, &rows)?);
         DataFrame::new(rows.len(), columns).map_err(Error::during(TASK))
     }
+}
 
-    /// The summary's key columns, with a value for each row. `budget` is a number here: the share.
-    fn keys_of(&self, cells: &[&CellResult], rows: &[RunCycle]) -> PolarsResult<Vec<Column>> {
-        let indices = rows.iter().map(|row| row.cell_in_batch).collect();
-        let indices = IdxCa::from_vec(PlSmallStr::EMPTY, indices);
-        let mut columns = Vec::new();
-        for key in self.key_columns(cells) {
-            columns.push(match key.name {
-                "budget" => floats("budget", rows, |row| {
-                    match row.result.cell.settings.budget {
-                        Budget::Share(share) => Some(share),
-                        Budget::Seconds(_) => None,
-                    }
-                }),
-                _ => Column::from(key).take(&indices)?,
-            });
-        }
-        Ok(columns)
+/// The cells' `keys`, with a value for each row. `budget` is a number here: the share.
+fn for_each_row(keys: Vec<SummaryColumn>, rows: &[RunCycle]) -> Result<Vec<Column>> {
+    let indices = rows.iter().map(|row| row.cell_in_batch).collect();
+    let indices = IdxCa::from_vec(PlSmallStr::EMPTY, indices);
+    let mut columns = Vec::new();
+    for key in keys {
+        columns.push(match key.name.as_str() {
+            "budget" => floats("budget", rows, |row| {
+                match row.result.cell.settings.budget {
+                    Budget::Share(share) => Some(share),
+                    Budget::Seconds(_) => None,
+                }
+            }),
+            _ => Column::from(key)
+                .take(&indices)
+                .map_err(Error::during(TASK))?,
+        });
     }
+    Ok(columns)
 }
 
 fn all_cores() -> usize {
@@ -172,7 +195,7 @@ fn all_cores() -> usize {
 fn score_columns(rows: &[RunCycle]) -> Vec<Column> {
     let metrics = Metric::ALL.iter().map(|metric| {
         floats(metric.word(), rows, |row| {
-            metric.of(&row.score, &row.oracle)
+            metric.of(&row.score, &row.oracle).filter(|_| row.is_scored)
         })
     });
     let counts = [
@@ -201,6 +224,7 @@ impl From<SummaryColumn> for Column {
         match values {
             SummaryValues::Texts(texts) => Self::new(name.into(), texts),
             SummaryValues::Counts(counts) => Self::new(name.into(), counts),
+            SummaryValues::Integers(integers) => Self::new(name.into(), integers),
             SummaryValues::Numbers(numbers) => Self::new(name.into(), numbers),
             SummaryValues::Flags(flags) => Self::new(name.into(), flags),
         }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::cell::CellResult;
 use super::learning_curve::LearningCurve;
+use super::scored::ScoredCycles;
 use super::sums::MetricSums;
 use crate::error::{Error, Result};
 use crate::replay::{Calibration, Metric, Score, Settings};
@@ -31,7 +32,11 @@ pub struct Results {
 impl Results {
     /// Reads and sums up the runs of the folder's latest sweep.
     pub fn load(folder: &Folder) -> Result<Self> {
-        let manifest = folder.manifest()?;
+        Self::of_sweep(folder, folder.manifest()?)
+    }
+
+    /// The same for the sweep of `manifest`, even if another has taken the folder since.
+    pub fn of_sweep(folder: &Folder, manifest: Manifest) -> Result<Self> {
         let oracles = manifest
             .cells
             .iter()
@@ -104,6 +109,9 @@ impl Results {
         let mut calibration = Calibration::default();
         let mut seeds = 0;
         let mut seconds = 0.0;
+        let mut agent_time = None;
+        let mut failing_cycles = 0;
+        let scored = ScoredCycles::of(cell, &self.manifest)?;
         for key in cell.keys() {
             let Some(run) = self.runs.get(key)? else {
                 continue;
@@ -117,9 +125,16 @@ impl Results {
             seeds += 1;
             seconds += run.seconds;
             calibration.add(&run.scores.calibration);
-            curve.add_run(values_of(lead_metric, scores, oracle));
+            if let Some(time) = run.agent_time {
+                *agent_time.get_or_insert_default() += time;
+            }
+            failing_cycles = scored.count_failing(scores);
             for sums in &mut all_sums {
-                sums.add_run(values_of(sums.metric, scores, oracle));
+                let values = scored.values(sums.metric, scores, oracle);
+                if sums.metric == lead_metric {
+                    curve.add_run(values.iter().copied());
+                }
+                sums.add_run(values.into_iter());
             }
         }
         if seeds == 0 {
@@ -136,10 +151,22 @@ impl Results {
             label: cell.label(),
             seeds,
             seconds,
+            agent_time,
+            failing_cycles,
             calibration,
             learning_curve: curve.finish(lead_metric),
             summaries: summaries.collect(),
         }))
+    }
+
+    /// What the sweep warned of, and which runs are missing.
+    pub fn warnings(&self) -> Vec<String> {
+        self.manifest
+            .warnings
+            .iter()
+            .cloned()
+            .chain(self.missing())
+            .collect()
     }
 
     /// Says which runs are missing, if any are.
@@ -177,15 +204,4 @@ impl Results {
             "{missing} of {planned} are missing, so the figures are incomplete: {list}."
         ))
     }
-}
-
-fn values_of(
-    metric: Metric,
-    scores: &[Score],
-    oracle: &[Score],
-) -> impl Iterator<Item = Option<f64>> {
-    scores
-        .iter()
-        .zip(oracle)
-        .map(move |(score, oracle)| metric.of(score, oracle))
 }

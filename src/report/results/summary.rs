@@ -3,24 +3,13 @@
 use itertools::Itertools;
 
 use super::cell::CellResult;
+use super::column::{SummaryColumn, SummaryValues};
 use super::load::Results;
+use super::params::ParamColumn;
 use crate::replay::{Metric, Protocol};
 use crate::report::stats::Estimate;
-use crate::report::table::{csv_text, full_precision, spreadsheet_text};
+use crate::report::table::csv_text;
 use crate::word::Word;
-
-/// A column of the summary.
-pub(super) struct SummaryColumn {
-    pub name: &'static str,
-    pub values: SummaryValues,
-}
-
-pub(super) enum SummaryValues {
-    Texts(Vec<String>),
-    Counts(Vec<u32>),
-    Numbers(Vec<Option<f64>>),
-    Flags(Vec<bool>),
-}
 
 impl Results {
     /// The cells that the sweep asked for and their oracles, in the order of their keys.
@@ -69,11 +58,29 @@ impl Results {
         ]
     }
 
+    /// The further keys, which follow all other columns: the id that joins the files, the label,
+    /// what is scored, and each of `params`.
+    pub(super) fn further_key_columns(
+        &self,
+        cells: &[&CellResult],
+        params: &[ParamColumn],
+    ) -> Vec<SummaryColumn> {
+        let mut columns = vec![
+            texts("id", cells, |result| self.manifest.row_id(&result.cell)),
+            texts("label", cells, |result| result.label.clone()),
+            texts("score", cells, |result| {
+                result.cell.settings.score.to_string()
+            }),
+        ];
+        columns.extend(params.iter().map(|param| param.of(cells)));
+        columns
+    }
+
     pub(super) fn summary_columns(&self, cells: &[&CellResult]) -> Vec<SummaryColumn> {
         let mut columns = self.key_columns(cells);
         let seeds = cells.iter().map(|result| result.seeds).collect();
         columns.push(SummaryColumn {
-            name: "seeds",
+            name: "seeds".to_owned(),
             values: SummaryValues::Counts(seeds),
         });
         for &metric in Metric::ALL {
@@ -99,9 +106,15 @@ impl Results {
             .map(|result| result.cell.leak_checked)
             .collect();
         columns.push(SummaryColumn {
-            name: "leak_checked",
+            name: "leak_checked".to_owned(),
             values: SummaryValues::Flags(checked),
         });
+        let failing = cells.iter().map(|result| result.failing_cycles as u32);
+        columns.push(SummaryColumn {
+            name: "failing_cycles".to_owned(),
+            values: SummaryValues::Counts(failing.collect()),
+        });
+        columns.extend(self.further_key_columns(cells, &ParamColumn::all(&self.manifest)));
         columns
     }
 
@@ -109,10 +122,7 @@ impl Results {
     pub fn summary_csv(&self) -> String {
         let cells = self.in_key_order();
         let columns = self.summary_columns(&cells);
-        let header = columns
-            .iter()
-            .map(|column| column.name.to_owned())
-            .collect();
+        let header = columns.iter().map(|column| column.name.clone()).collect();
         let rows = (0..cells.len()).map(|row| {
             columns
                 .iter()
@@ -123,35 +133,20 @@ impl Results {
     }
 }
 
-impl SummaryValues {
-    fn csv_cell(&self, row: usize) -> String {
-        match self {
-            Self::Texts(texts) => spreadsheet_text(&texts[row]),
-            Self::Counts(counts) => counts[row].to_string(),
-            Self::Numbers(numbers) => full_precision(numbers[row]),
-            Self::Flags(flags) => flags[row].to_string(),
-        }
-    }
-}
-
-fn texts(
-    name: &'static str,
-    cells: &[&CellResult],
-    text: impl Fn(&CellResult) -> String,
-) -> SummaryColumn {
+fn texts(name: &str, cells: &[&CellResult], text: impl Fn(&CellResult) -> String) -> SummaryColumn {
     SummaryColumn {
-        name,
+        name: name.to_owned(),
         values: SummaryValues::Texts(cells.iter().copied().map(text).collect()),
     }
 }
 
 fn numbers(
-    name: &'static str,
+    name: &str,
     cells: &[&CellResult],
     number: impl Fn(&CellResult) -> Option<f64>,
 ) -> SummaryColumn {
     SummaryColumn {
-        name,
+        name: name.to_owned(),
         values: SummaryValues::Numbers(cells.iter().copied().map(number).collect()),
     }
 }

@@ -1,7 +1,8 @@
 //! Puts the report together.
 
 use super::grid::Grid;
-use super::{baseline, calibration, figures, findings, param_figure, tables};
+use super::ranks::{self, Ranking};
+use super::{baseline, calibration, choice, figures, findings, param_figure, tables, timings};
 use crate::report::content::Report;
 use crate::report::results::Results;
 
@@ -24,11 +25,22 @@ impl Report {
                     .flat_map(|&metric| tables::by_setting(&grid, metric)),
             );
         }
+        let rankings = Ranking::all(&grid);
+        tables.extend(ranks::tables(&grid, &rankings));
+        tables.push(choice::table(&grid));
         tables.push(tables::held_out(&grid));
         tables.push(calibration::table(&grid));
+        tables.push(timings::table(&grid));
         tables.retain(|table| !table.rows.is_empty());
 
         let mut figures = figures::side_by_side_all(&grid);
+        for ranking in &rankings {
+            if ranking.setting == grid.main_setting || grid.settings.len() <= figures::MAX_SETTINGS
+            {
+                figures.push(ranking.diagram(&grid));
+            }
+        }
+        figures.extend(figures::boxes(&grid));
         figures.push(figures::learning(&grid));
         figures.push(figures::blocks(&grid));
         figures.push(calibration::figure(&grid));

@@ -7,14 +7,15 @@ use super::grid::{Grid, GridAgent};
 use super::panels::{best_of_note, block_differences, panel_for_each_dataset, swept_series};
 use super::tables::INTERVAL_METHOD;
 use crate::replay::Metric;
-use crate::report::figure::{Axis, Figure, Mark, Point, Series};
+use crate::report::figure::{Axis, Figure, Mark, Panel, Point, Series};
+use crate::report::stats;
 
 // How many agents a chart shows beside the references. More would not be readable.
 const MAX_ROWS: usize = 40;
 const MAX_LINES: usize = 4;
 const MAX_BARS: usize = 4;
 /// With more settings, only the main one gets a chart of the agents side by side.
-const MAX_SETTINGS: usize = 6;
+pub(super) const MAX_SETTINGS: usize = 6;
 const BLOCKS: usize = 10;
 
 /// The agents of a chart.
@@ -93,6 +94,74 @@ fn side_by_side(grid: &Grid, setting: usize, metric: Metric, id: String) -> Figu
         });
         dots.collect()
     })
+}
+
+/// The lead metric's spread over the cycles of each data set, and over three or more data sets.
+pub(super) fn boxes(grid: &Grid) -> Vec<Figure> {
+    let setting = grid.main_setting;
+    let metric = grid.lead_metric();
+    let Leaders { agents, note } = Leaders::of(grid, &grid.agents, MAX_ROWS);
+    let figure = |id: &str, over: &str| Figure {
+        id: id.to_owned(),
+        title: format!(
+            "{} over the {over} ({}){note}",
+            metric.title(),
+            grid.describe(setting)
+        ),
+        caption:
+            "A box spans the quartiles, with a line at the median. Whiskers reach the least and \
+            the greatest value. Each value is a mean over seeds."
+                .to_owned(),
+        x_label: metric.title().to_owned(),
+        y: Axis::Categories(agents.iter().map(|agent| agent.label.to_owned()).collect()),
+        ..Figure::default()
+    };
+    let series = |values_of: &dyn Fn(GridAgent) -> Vec<f64>| {
+        let boxes = agents.iter().zip(0..).filter_map(|(&agent, row)| {
+            let points =
+                stats::quartiles(&values_of(agent))?.map(|value| Point::new(f64::from(row), value));
+            Some(Series {
+                style: grid.style(agent),
+                mark: Mark::Box,
+                points: points.into(),
+            })
+        });
+        boxes.collect_vec()
+    };
+
+    let mut figures = vec![panel_for_each_dataset(
+        grid,
+        figure("boxes-cycles", "cycles"),
+        |dataset| {
+            series(&|agent| {
+                let cycles = grid
+                    .get(setting, agent, dataset)
+                    .map(|result| result.by_cycle(metric));
+                cycles
+                    .into_iter()
+                    .flatten()
+                    .map(|cycle| cycle.value)
+                    .collect()
+            })
+        },
+    )];
+    if grid.datasets.len() >= 3 {
+        let series = series(&|agent| {
+            let means = grid
+                .datasets
+                .iter()
+                .filter_map(|&dataset| grid.get(setting, agent, dataset)?.mean(metric));
+            means.collect()
+        });
+        figures.push(Figure {
+            panels: vec![Panel {
+                title: String::new(),
+                series,
+            }],
+            ..figure("boxes", "data sets")
+        });
+    }
+    figures
 }
 
 pub(super) fn learning(grid: &Grid) -> Figure {

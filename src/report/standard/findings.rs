@@ -4,6 +4,7 @@ use super::baseline::{Versus, baseline_label};
 use super::grid::Grid;
 use super::tables::digits;
 use crate::agents::AgentSpec;
+use crate::report::results::Leader;
 use crate::report::stats::SIGNIFICANCE;
 use crate::report::table::Entry;
 
@@ -30,15 +31,26 @@ pub(super) fn of(grid: &Grid, comparisons: &[Versus]) -> Vec<String> {
 
 fn overall_leader(grid: &Grid) -> Option<String> {
     let metric = grid.lead_metric();
-    let leader = grid.rivals().next()?;
+    let ([leader, runner_up], p_value) = grid.overall_lead(grid.main_setting, metric)?;
     let mean = grid.overall(grid.main_setting, leader, metric)?;
     Some(format!(
-        "Over all data sets ({}), {} has the best mean: {} {}.",
+        "Over all data sets ({}), {} has the best mean: {} {}. Its lead over {} {} (Wilcoxon's p {}).",
         grid.describe(grid.main_setting),
         leader.label,
         metric.title(),
-        Entry::number(mean, digits(metric))
+        Entry::number(mean, digits(metric)),
+        runner_up.label,
+        significance(p_value),
+        Entry::PValue(p_value)
     ))
+}
+
+fn significance(p_value: f64) -> &'static str {
+    if p_value < SIGNIFICANCE {
+        "is significant"
+    } else {
+        "may be chance"
+    }
 }
 
 fn on_dataset(grid: &Grid, comparisons: &[Versus], dataset: usize) -> String {
@@ -47,7 +59,11 @@ fn on_dataset(grid: &Grid, comparisons: &[Versus], dataset: usize) -> String {
     if grid.settings.len() > 1 {
         place += &format!(" ({})", grid.describe(grid.main_setting));
     }
-    let Some(best) = grid.best(grid.main_setting, dataset, metric) else {
+    let Some(Leader {
+        result: best,
+        runner_up,
+    }) = grid.leader(grid.main_setting, dataset, metric)
+    else {
         return format!("On {place}, no cycle has a value for {}.", metric.title());
     };
     let mut finding = format!(
@@ -58,6 +74,14 @@ fn on_dataset(grid: &Grid, comparisons: &[Versus], dataset: usize) -> String {
         mean_of(grid, &AgentSpec::oracle(), dataset),
         mean_of(grid, &AgentSpec::random(), dataset)
     );
+    if let Some((runner_up, test)) = runner_up {
+        finding += &format!(
+            " Its lead over {} {} (p {}).",
+            runner_up.label,
+            significance(test.p_value),
+            Entry::PValue(test.p_value)
+        );
+    }
     if let Some(versus) = comparisons
         .iter()
         .find(|versus| versus.result.index == best.index)
@@ -66,11 +90,7 @@ fn on_dataset(grid: &Grid, comparisons: &[Versus], dataset: usize) -> String {
             " It differs from {} by {}, which {} (corrected p {}).",
             baseline_label(grid),
             Entry::estimate(Some(versus.test.difference), digits(metric)),
-            if versus.p_value < SIGNIFICANCE {
-                "is significant"
-            } else {
-                "may be chance"
-            },
+            significance(versus.p_value),
             Entry::PValue(versus.p_value),
         );
     }

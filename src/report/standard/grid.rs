@@ -10,8 +10,8 @@ use ordered_float::OrderedFloat;
 use crate::agents::AgentSpec;
 use crate::replay::{Budget, Metric, Protocol, Settings};
 use crate::report::figure::Style;
-use crate::report::results::{CellResult, Results};
-use crate::report::stats;
+use crate::report::results::{CellResult, Leader, Results};
+use crate::report::stats::{self, SIGNIFICANCE};
 
 /// One of a grid's agents.
 #[derive(Debug, Clone, Copy)]
@@ -149,16 +149,48 @@ impl<'a> Grid<'a> {
     }
 
     /// The best rival on one data set.
-    pub(super) fn best(
+    pub(super) fn leader(
         &self,
         setting: usize,
         dataset: usize,
         metric: Metric,
-    ) -> Option<&'a CellResult> {
-        self.rivals()
-            .filter_map(|agent| self.get(setting, agent, dataset))
-            .filter(|result| result.mean(metric).is_some())
-            .min_by_key(|result| Reverse(merit(result.mean(metric), metric)))
+    ) -> Option<Leader<'a>> {
+        let cells = self
+            .rivals()
+            .filter_map(|agent| self.get(setting, agent, dataset));
+        Leader::among(cells, metric)
+    }
+
+    /// The two rivals with the best means over the data sets, and the p-value of their difference.
+    pub(super) fn overall_lead(
+        &self,
+        setting: usize,
+        metric: Metric,
+    ) -> Option<([GridAgent<'a>; 2], f64)> {
+        let best = self.rivals().k_smallest_by_key(2, |&agent| {
+            Reverse(merit(self.overall(setting, agent, metric), metric))
+        });
+        let [first, second] = best.collect_array()?;
+        let mut differences = Vec::new();
+        for &dataset in &self.datasets {
+            let own = self.get(setting, first, dataset)?;
+            let other = self.get(setting, second, dataset)?;
+            if self.datasets.len() == 1 {
+                return Some(([first, second], own.compare(other, metric, 0)?.p_value));
+            }
+            differences.extend(
+                own.mean(metric)
+                    .zip(other.mean(metric))
+                    .map(|(own, other)| own - other),
+            );
+        }
+        Some(([first, second], stats::wilcoxon(&differences)))
+    }
+
+    /// The first of those two, if the evidence separates them.
+    pub(super) fn overall_winner(&self, setting: usize, metric: Metric) -> Option<GridAgent<'a>> {
+        let ([first, _], p_value) = self.overall_lead(setting, metric)?;
+        (p_value < SIGNIFICANCE).then_some(first)
     }
 
     /// One look for an agent in every chart. Colours go by rank, so agents in one chart differ.
@@ -176,7 +208,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// Strict before paper, then the fewest departures from the default rules, then the budget.
+/// Strict before paper, later cycles before those that choose parameters, then the fewest
+/// departures from the default rules, then the budget.
 fn distance_from_default(settings: &Settings) -> impl Ord + use<> {
     let budget_gap = match settings.budget {
         Budget::Share(share) => (share - Budget::default().number()).abs(),
@@ -184,6 +217,7 @@ fn distance_from_default(settings: &Settings) -> impl Ord + use<> {
     };
     (
         settings.protocol != Protocol::Strict,
+        settings.score.to.is_some(),
         settings.rules().len(),
         OrderedFloat(budget_gap),
     )

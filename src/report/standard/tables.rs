@@ -14,6 +14,9 @@ pub(crate) const INTERVAL_METHOD: &str = "Intervals are 95% and allow for seeds 
     that depend on their neighbours (equal-weighted cosine estimator with Student's t; Wilson's \
     form for shares caught).";
 
+const WINNERS: &str = "A winner is marked only where it is significantly ahead of the runner-up: \
+    over the cycles of a data set, and for the mean by Wilcoxon's test over the data sets.";
+
 /// The decimals with which a metric is shown.
 pub(super) fn digits(metric: Metric) -> usize {
     if metric.is_share() { 3 } else { 2 }
@@ -86,7 +89,7 @@ pub(super) fn by_dataset(grid: &Grid, metric: Metric) -> Table {
         .max()
         .unwrap_or(0);
     let caption = format!(
-        "Mean over {} and {}. {} is better. {INTERVAL_METHOD}",
+        "Mean over {} and {}. {} is better. {INTERVAL_METHOD} {WINNERS}",
         metric.scope(),
         counted(seeds as usize, "seed"),
         if metric.higher_is_better() {
@@ -104,35 +107,60 @@ pub(super) fn by_dataset(grid: &Grid, metric: Metric) -> Table {
     );
 
     for setting in 0..grid.settings.len() {
-        let best_means = grid
+        let winners = grid
             .datasets
             .iter()
-            .map(|&dataset| grid.best(setting, dataset, metric)?.mean(metric))
+            .map(|&dataset| Some(grid.leader(setting, dataset, metric)?.winner()?.index))
             .collect_vec();
-        let best_merit = grid
-            .rivals()
-            .map(|agent| merit(grid.overall(setting, agent, metric), metric))
-            .max();
+        let overall_winner = grid.overall_winner(setting, metric);
         for agent in grid.ranked(setting, metric) {
-            let is_rival = !agent.spec.is_oracle();
             let mut row = row_of_setting(grid, setting);
             row.push(Entry::text(agent.label));
-            for (&dataset, &best_mean) in grid.datasets.iter().zip(&best_means) {
-                let estimate = grid
-                    .get(setting, agent, dataset)
-                    .and_then(|result| result.estimate(metric));
-                let is_best = is_rival && estimate.map(|estimate| estimate.mean) == best_mean;
-                row.push(Entry::estimate(estimate, digits(metric)).marked_best(is_best));
+            for (&dataset, &winner) in grid.datasets.iter().zip(&winners) {
+                let result = grid.get(setting, agent, dataset);
+                let estimate = result.and_then(|result| result.estimate(metric));
+                let wins = result.map(|result| result.index) == winner;
+                row.push(Entry::estimate(estimate, digits(metric)).marked_best(wins));
             }
             if has_mean {
-                let overall = grid.overall(setting, agent, metric);
-                let is_best = is_rival && Some(merit(overall, metric)) == best_merit;
-                row.push(Entry::number(overall, digits(metric)).marked_best(is_best));
+                let overall = Entry::number(grid.overall(setting, agent, metric), digits(metric));
+                row.push(overall.marked_best(overall_winner == Some(agent)));
             }
             table.push(row);
         }
     }
+    table.footer = failing_cycles(grid, table.columns.len());
     table
+}
+
+/// The evidence behind each column: a row for each setting, or one for all where they agree.
+fn failing_cycles(grid: &Grid, width: usize) -> Vec<Vec<Entry>> {
+    let counts = (0..grid.settings.len()).map(|setting| {
+        let counts = grid.datasets.iter().map(|&dataset| {
+            let result = grid
+                .agents
+                .iter()
+                .find_map(|&agent| grid.get(setting, agent, dataset));
+            Entry::number(result.map(|result| result.failing_cycles as f64), 0)
+        });
+        counts.collect_vec()
+    });
+    let mut counts = counts.collect_vec();
+    let agree = counts.iter().all_equal();
+    if agree {
+        counts.truncate(1);
+    }
+    let rows = counts.into_iter().enumerate().map(|(setting, counts)| {
+        let mut row = row_of_setting(grid, setting);
+        if agree {
+            row.fill(Entry::text("each"));
+        }
+        row.push(Entry::text("failing cycles"));
+        row.extend(counts);
+        row.resize(width, Entry::Empty);
+        row
+    });
+    rows.collect()
 }
 
 /// Agents by settings: their means over the data sets, and their ranks, which compare better
@@ -160,6 +188,9 @@ pub(super) fn by_setting(grid: &Grid, metric: Metric) -> [Table; 2] {
             .map(|agent| merit(grid.overall(setting, agent, metric), metric));
         falling_merits.push(merits.sorted_by_key(|&merit| Reverse(merit)).collect_vec());
     }
+    let winners = (0..grid.settings.len())
+        .map(|setting| grid.overall_winner(setting, metric))
+        .collect_vec();
     for &agent in &grid.agents {
         let is_rival = !agent.spec.is_oracle();
         let mut mean_row = vec![Entry::text(agent.label)];
@@ -167,8 +198,9 @@ pub(super) fn by_setting(grid: &Grid, metric: Metric) -> [Table; 2] {
         for (setting, merits) in falling_merits.iter().enumerate() {
             let overall = grid.overall(setting, agent, metric);
             let ahead = merits.partition_point(|&other| other > merit(overall, metric));
-            mean_row
-                .push(Entry::number(overall, digits(metric)).marked_best(is_rival && ahead == 0));
+            mean_row.push(
+                Entry::number(overall, digits(metric)).marked_best(winners[setting] == Some(agent)),
+            );
             rank_row.push(if overall.is_some() {
                 Entry::count(ahead + 1)
             } else {
@@ -217,8 +249,8 @@ pub(super) fn held_out(grid: &Grid) -> Table {
             .get(setting, chosen, left_out)
             .and_then(|result| result.mean(metric));
         let best_score = grid
-            .best(setting, left_out, metric)
-            .and_then(|result| result.mean(metric));
+            .leader(setting, left_out, metric)
+            .and_then(|leader| leader.result.mean(metric));
         table.push([
             Entry::text(grid.dataset_name(left_out)),
             Entry::text(chosen.label),

@@ -169,6 +169,8 @@ impl MeanVariance {
 pub struct PairedTest {
     /// The first less the second.
     pub difference: Estimate,
+    /// That of the difference. `None` if there are too few cycles.
+    pub variance: Option<MeanVariance>,
     /// Not yet corrected for other comparisons.
     pub p_value: f64,
     /// Vargha and Delaney's Â₁₂: the probability that a cycle of the first scores above a cycle
@@ -180,6 +182,17 @@ pub struct PairedTest {
     pub equal: usize,
     /// The cycles in which the first is lower.
     pub lower: usize,
+}
+
+impl PairedTest {
+    /// The two-sided p-value of the difference against `value` in place of 0.
+    pub fn p_value_against(&self, value: f64) -> f64 {
+        match self.variance {
+            Some(variance) if value != 0.0 => variance.p_value(self.difference.mean - value),
+            Some(_) => self.p_value,
+            None => 1.0,
+        }
+    }
 }
 
 /// Compares pairs of values, in the order of time. `over_seeds` are the two agents' variances over
@@ -214,6 +227,7 @@ pub fn paired_test(
         p_value: variance
             .map_or(1.0, |variance| variance.p_value(mean))
             .max(least_p_value),
+        variance,
         a12: a12(pairs),
         higher,
         equal: pairs.len() - higher - lower,
@@ -287,37 +301,10 @@ impl Line {
 #[cfg(test)]
 mod tests {
     use rand::{RngExt, SeedableRng};
-    use serde_json::Value;
 
+    use super::super::scipy::{assert_as_scipy, scipy};
     use super::*;
     use crate::replay::Rng;
-
-    /// A value of `tests/fixtures/scipy_values.py`, with nested lists flattened.
-    fn scipy(pointer: &str) -> Vec<f64> {
-        fn flatten(value: &Value) -> Vec<f64> {
-            match value.as_array() {
-                Some(items) => items.iter().flat_map(flatten).collect(),
-                None => vec![value.as_f64().unwrap()],
-            }
-        }
-        let text = include_str!("../../tests/fixtures/scipy-values.json");
-        flatten(
-            serde_json::from_str::<Value>(text)
-                .unwrap()
-                .pointer(pointer)
-                .unwrap(),
-        )
-    }
-
-    #[track_caller]
-    fn assert_as_scipy(pointer: &str, ours: &[f64]) {
-        for (ours, theirs) in ours.iter().zip_eq(scipy(pointer)) {
-            assert!(
-                (ours - theirs).abs() < 1e-8,
-                "{pointer}: {ours}, not {theirs}"
-            );
-        }
-    }
 
     fn ends((low, high): (f64, f64)) -> [f64; 2] {
         [low, high]

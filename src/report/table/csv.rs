@@ -5,39 +5,39 @@ use itertools::Itertools;
 use super::model::{Entry, Table};
 
 impl Table {
-    /// In full precision, with an interval's ends in columns of their own.
-    pub fn csv(&self) -> String {
-        let has_intervals = (0..self.columns.len())
-            .map(|column| self.rows.iter().any(|row| row[column].interval().is_some()))
-            .collect_vec();
-        let mut header = Vec::new();
-        for (name, &has_intervals) in self.columns.iter().zip(&has_intervals) {
-            let name = spreadsheet_text(name);
-            header.push(name.clone());
-            if has_intervals {
-                header.extend([format!("{name} low"), format!("{name} high")]);
+    /// Each column's heading and entries, with an interval's ends in columns of their own.
+    pub fn flat_columns(&self) -> Vec<(String, Vec<Entry>)> {
+        let mut columns = Vec::new();
+        for (column, name) in self.columns.iter().enumerate() {
+            let entries = self.rows.iter().map(|row| &row[column]);
+            columns.push((name.clone(), entries.clone().cloned().collect()));
+            if entries.clone().any(|entry| entry.interval().is_some()) {
+                let ends = entries.map(|entry| entry.interval().unzip());
+                let (lows, highs) = ends
+                    .map(|(low, high)| (Entry::number(low, 0), Entry::number(high, 0)))
+                    .unzip();
+                columns.extend([
+                    (format!("{name} low"), lows),
+                    (format!("{name} high"), highs),
+                ]);
             }
         }
-        csv_text(
-            header,
-            self.rows.iter().map(|row| cells(row, &has_intervals)),
-        )
+        columns
     }
-}
 
-fn cells(row: &[Entry], has_intervals: &[bool]) -> Vec<String> {
-    let mut cells = Vec::new();
-    for (entry, &has_intervals) in row.iter().zip(has_intervals) {
-        cells.push(match entry {
-            Entry::Text(text) => spreadsheet_text(text),
-            _ => full_precision(entry.value()),
+    /// Those columns in full precision.
+    pub fn csv(&self) -> String {
+        let columns = self.flat_columns();
+        let header = columns.iter().map(|(name, _)| spreadsheet_text(name));
+        let rows = (0..self.rows.len()).map(|row| {
+            let cells = columns.iter().map(|(_, entries)| match &entries[row] {
+                Entry::Text(text) => spreadsheet_text(text),
+                entry => full_precision(entry.value()),
+            });
+            cells.collect_vec()
         });
-        if has_intervals {
-            let (low, high) = entry.interval().unzip();
-            cells.extend([full_precision(low), full_precision(high)]);
-        }
+        csv_text(header.collect(), rows)
     }
-    cells
 }
 
 pub(in crate::report) fn full_precision(value: Option<f64>) -> String {

@@ -34,7 +34,12 @@ impl Table {
             .map(|column| self.latex_alignment(column))
             .join("");
         let head = line(self.columns.iter().map(|column| escaped(column)));
-        let body = rows.iter().map(|row| line(row.iter().map(cell))).join("\n");
+        let parts = [rows, &self.footer]
+            .into_iter()
+            .filter(|rows| !rows.is_empty());
+        let body = parts
+            .map(|rows| rows.iter().map(|row| line(row.iter().map(cell))).join("\n"))
+            .join("\n\\midrule\n");
         [
             r"\begin{table}",
             r"\centering",

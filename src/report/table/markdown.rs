@@ -17,7 +17,7 @@ impl Table {
         let mut text = format!("### {}\n\n", escaped(&self.title));
         text += &line(self.columns.iter().map(|column| escaped(column)));
         text += &line(alignments.map(str::to_owned));
-        for row in &self.rows {
+        for row in self.rows.iter().chain(&self.footer) {
             text += &line(row.iter().map(cell));
         }
         format!("{text}\n{}\n", escaped(&self.caption))

@@ -18,6 +18,8 @@ pub struct Table {
     pub columns: Vec<String>,
     /// Each with an entry for each column.
     pub rows: Vec<Vec<Entry>>,
+    /// Rows about the columns, which stand below the others and stay out of CSV.
+    pub footer: Vec<Vec<Entry>>,
 }
 
 /// One cell of a table.
@@ -57,6 +59,7 @@ impl Table {
                 .map(|column| one_line(&column.to_string()))
                 .collect(),
             rows: Vec::new(),
+            footer: Vec::new(),
         }
     }
 

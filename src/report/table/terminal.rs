@@ -12,11 +12,20 @@ const GAP: &str = "  ";
 impl Table {
     /// The first `max_rows` rows. A wide table goes on below, with its leading text columns again.
     pub fn terminal(&self, max_rows: usize) -> String {
+        self.terminal_within(max_rows, WIDTH)
+    }
+
+    /// Every row, each on one line however long.
+    pub fn terminal_unbroken(&self) -> String {
+        self.terminal_within(usize::MAX, usize::MAX)
+    }
+
+    fn terminal_within(&self, max_rows: usize, max_width: usize) -> String {
         let columns = (0..self.columns.len())
             .map(|column| self.padded_column(column, max_rows))
             .collect_vec();
         let mut text = format!("{}\n", self.title);
-        for part in self.parts_that_fit(&columns) {
+        for part in self.parts_that_fit(&columns, max_width) {
             text.push('\n');
             for line in 0..part[0].len() {
                 text += part.iter().map(|column| &column[line]).join(GAP).trim_end();
@@ -29,7 +38,7 @@ impl Table {
         }
         let mut caption = self.caption.clone();
         if self.rows.iter().flatten().any(Entry::is_best) {
-            caption += " * marks the best.";
+            caption += " * marks a winner.";
         }
         format!("{text}\n{}\n", wrap(&caption, WIDTH).join("\n"))
     }
@@ -37,7 +46,8 @@ impl Table {
     /// A column's heading, rule and cells, all equally wide.
     fn padded_column(&self, column: usize, max_rows: usize) -> Vec<String> {
         let mut cells = vec![self.columns[column].clone()];
-        for entry in self.rows.iter().take(max_rows).map(|row| &row[column]) {
+        let rows = self.rows.iter().take(max_rows).chain(&self.footer);
+        for entry in rows.map(|row| &row[column]) {
             cells.push(if entry.is_best() {
                 format!("*{entry}")
             } else {
@@ -55,7 +65,11 @@ impl Table {
     }
 
     /// Splits the columns into parts that each fit the terminal, if one column of numbers does.
-    fn parts_that_fit<'a>(&self, columns: &'a [Vec<String>]) -> Vec<Vec<&'a [String]>> {
+    fn parts_that_fit<'a>(
+        &self,
+        columns: &'a [Vec<String>],
+        max_width: usize,
+    ) -> Vec<Vec<&'a [String]>> {
         let label_count = (0..columns.len())
             .take_while(|&column| !self.is_numeric(column))
             .count();
@@ -70,7 +84,7 @@ impl Table {
                 .iter()
                 .map(|column| column[0].width() + GAP.len())
                 .sum();
-            if part.len() > label_count && width + column[0].width() > WIDTH {
+            if part.len() > label_count && width + column[0].width() > max_width {
                 parts.push(std::mem::replace(&mut part, labels.clone()));
             }
             part.push(column);

@@ -1,6 +1,7 @@
 //! A part of a document that knows where it stands.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use super::document::Document;
 use super::node::Node;
@@ -28,8 +29,12 @@ impl<'a> Part<'a> {
         Error::at(self.document.location(&self.steps), problem)
     }
 
-    pub(in crate::sweep) fn is_from_command_line(&self) -> bool {
-        self.document.set_by(&self.steps).is_some()
+    /// Where a path in this part starts: in the file's `folder`, or where the user typed it.
+    pub(in crate::sweep) fn start_folder<'p>(&self, folder: &'p Path) -> &'p Path {
+        match self.document.set_by(&self.steps) {
+            Some(_) => Path::new(""),
+            None => folder,
+        }
     }
 
     pub(in crate::sweep) fn is_map(&self) -> bool {
