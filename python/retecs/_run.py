@@ -88,11 +88,11 @@ class Caller:
     def __init__(self) -> None:
         # None only wakes it.
         self.calls: queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = queue.SimpleQueue()
-        self.closed: Future[None] = Future()
+        self.closed: Future[Any] = Future()
 
     def call(self, work: Callable[[], T]) -> T:
         """From another thread, has the caller do `work`."""
-        answer: Future[T] = Future()
+        answer: Future[Any] = Future()
         self.calls.put((work, answer))
         wait([answer, self.closed], return_when=FIRST_COMPLETED)
         return answer.result(timeout=0)

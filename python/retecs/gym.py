@@ -62,7 +62,7 @@ class Environment(gymnasium.Env[Observation, NDArray[np.float32]]):
         self._shape = (self._episode.max_candidates, 2 + history + self._episode.feature_count)
         self.view: _native.View | None = None
         self.feedback: _native.Feedback | None = None
-        self.observation_space = spaces.Dict(
+        self.observation_space: spaces.Space[Any] = spaces.Dict(
             candidates=spaces.Box(-LARGEST, LARGEST, self._shape),
             mask=spaces.MultiBinary(self._shape[0]),
         )
