@@ -65,18 +65,15 @@ def freeze(target: Any, source: tuple[str, Path] | None = None, folders: tuple[s
     """`target` is a subclass of `Agent`, an instance of one, or a reward."""
     name = getattr(target, "__name__", type(target).__name__).strip("<>")
     package = (target.__module__ or "").partition(".")[0] if is_agent(target) or inspect.isfunction(target) else ""
+    params = () if isinstance(target, Agent) else params_of(target, skip=0 if isinstance(target, type) else 1)
     try:
-        fingerprint = Fingerprint(package).add(target)
+        fingerprint = Fingerprint(package).add(target, params)
         pickled = snapshot(target, package)
     except (TypeError, pickle.PicklingError, RecursionError) as error:
         raise Error(
             f"{name} cannot be copied for each run, since it refers to something that cannot be pickled "
             f"({error}); make that within __init__"
         ) from error
-    if isinstance(target, Agent):
-        params: tuple[Param, ...] = ()
-    else:
-        params = params_of(target, skip=0 if isinstance(target, type) else 1)
     lines = {file: linecache.getlines(file) for file in fingerprint.files if not Path(file).exists()}
     return Code(name, fingerprint.hash.hexdigest(), params, source, folders, pickled, lines)
 

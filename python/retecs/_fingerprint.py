@@ -23,7 +23,7 @@ SCALARS = (type(None), bool, int, float, complex, str, type(...))
 # Where a thing was defined, and what Python adds to it as it is used.
 INCIDENTAL = frozenset(
     "__module__ __dict__ __weakref__ __slotnames__ __firstlineno__ _abc_impl __builtins__ __cached__ "
-    "__file__ __loader__ __path__ __spec__ __warningregistry__".split()
+    "__file__ __loader__ __path__ __spec__ __warningregistry__ __annotate__ __annotate_func__ __annotations_cache__".split()
 )
 PICKLE_PROTOCOL = 4
 

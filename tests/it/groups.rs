@@ -102,3 +102,8 @@ fn one_test_of_a_module_pays_for_loading_all_of_it() {
         sandbox.pipe(&order, &list).ok().says(&[stated]);
     }
 }
+
+#[test]
+fn a_slow_first_test_of_the_only_module_does_not_take_the_budget() {
+    assert_eq!(ordered(&["a0:90 a1 a2"; 3], "--budget 50%").0, "a1 a2");
+}

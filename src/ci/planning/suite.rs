@@ -92,9 +92,10 @@ impl<'a> Suite<'a> {
                 members.entry(group).or_default().push(candidate);
             }
         }
+        let is_lone = members.len() == 1;
         let groups = members
             .into_values()
-            .map(|members| self.group(members, candidates, prioritizer));
+            .map(|members| self.group(members, is_lone, candidates, prioritizer));
         Constraints {
             required: kept.iter().positions(Option::is_some).collect(),
             // Runners take an empty selection for all tests, or for success.
@@ -109,17 +110,19 @@ impl<'a> Suite<'a> {
     fn group(
         &self,
         members: Vec<usize>,
+        is_lone: bool,
         candidates: &mut Candidates,
         prioritizer: &Prioritizer,
     ) -> Group {
         let costs = prioritizer.costs();
         let mut set_up = costs.set_up(members.iter().map(|&member| candidates.tests[member].test));
         // A slow first test looks like a set-up, and may have kept its whole group out of every
-        // budget. A run without it settles which it is.
+        // budget. A run without it settles which it is. A lone group is in every run, so there the
+        // guess could only force that test into each.
         let is_overdue = |&member: &usize| {
             candidates.tests[member].wait(prioritizer.position()) >= Strategy::PATIENCE
         };
-        if set_up.opener.is_some() && members.iter().all(is_overdue) {
+        if set_up.opener.is_some() && (is_lone || members.iter().all(is_overdue)) {
             set_up = SetUp::default();
         }
         for (member, seconds) in set_up.part_of {
