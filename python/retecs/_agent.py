@@ -39,6 +39,10 @@ def as_numbers(answer: object, source: str) -> NDArray[np.float64]:
     """The answer of the function called `source`, which should be a number for each candidate."""
     import numpy as np
 
+    index = getattr(answer, "index", None)
+    if hasattr(index, "is_monotonic_increasing") and np.issubdtype(np.asarray(index).dtype, np.integer):
+        if (np.diff(np.asarray(index)) < 0).any():
+            raise Error(f"{source} gave a Series whose index is not in order; give an array in the view's order")
     numbers = np.array(answer, dtype=np.float64)
     if numbers.ndim != 1:
         found = "None" if answer is None else f"an array of shape {numbers.shape}"

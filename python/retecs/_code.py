@@ -19,7 +19,7 @@ from retecs._agent import Agent
 from retecs._fingerprint import Fingerprint
 from retecs._modules import fresh_imports
 from retecs._native import Error
-from retecs._params import Param, params_of
+from retecs._params import params_of
 from retecs._snapshot import snapshot
 
 
@@ -27,11 +27,14 @@ from retecs._snapshot import snapshot
 class Code:
     name: str
     checksum: str
-    params: tuple[Param, ...]
+    # The key, the kind and the default of each.
+    params: tuple[tuple[str, str, str | None], ...]
     # The reference and the folder by which it can be loaded again.
     source: tuple[str, Path] | None
     # Where the modules are that it imports as it runs.
     folders: tuple[str, ...]
+    # The content of their files, as the checksum has it.
+    imports: dict[Path, bytes]
     pickled: bytes
     # The lines of its files, for tracebacks. A notebook's cells are in no file.
     lines: dict[str, list[str]]
@@ -43,29 +46,33 @@ class Code:
         agent: Agent = object.__new__(target) if isinstance(target, type) else target
         vars(agent).update(seed=seed, rng=np.random.default_rng(seed))
         if isinstance(target, type):
-            arguments = self.arguments(given)
+            arguments = arguments_for(target, given)
             if "seed" in inspect.signature(target).parameters:
                 arguments["seed"] = seed
             type(agent).__init__(agent, **arguments)
         return agent
 
     def new_reward(self, given: dict[str, str]) -> Callable[..., object]:
-        return functools.partial(self.copy(), **self.arguments(given))
+        target = self.copy()
+        return functools.partial(target, **arguments_for(target, given))
 
     def copy(self) -> Any:
         for file, lines in self.lines.items():
             linecache.cache[file] = (0, None, lines, file)
         return pickle.loads(self.pickled)
 
-    def arguments(self, given: dict[str, str]) -> dict[str, object]:
-        return {param.name: param.value(given[param.key]) for param in self.params if param.key in given}
+
+def arguments_for(target: Callable[..., object], given: dict[str, str]) -> dict[str, object]:
+    """`target` is the run's own copy, so that an enum's member is one of the copied enum."""
+    return {param.name: param.value(given[param.key]) for param in params_of(target) if param.key in given}
 
 
 def freeze(target: Any, source: tuple[str, Path] | None = None, folders: tuple[str, ...] = ()) -> Code:
     """`target` is a subclass of `Agent`, an instance of one, or a reward."""
     name = getattr(target, "__name__", type(target).__name__).strip("<>")
     package = (target.__module__ or "").partition(".")[0] if is_agent(target) or inspect.isfunction(target) else ""
-    params = () if isinstance(target, Agent) else params_of(target, skip=0 if isinstance(target, type) else 1)
+    declared = () if isinstance(target, Agent) else params_of(target)
+    params = tuple((param.key, param.kind, param.default) for param in declared)
     try:
         fingerprint = Fingerprint(package).add(target, params)
         pickled = snapshot(target, package)
@@ -75,7 +82,7 @@ def freeze(target: Any, source: tuple[str, Path] | None = None, folders: tuple[s
             f"({error}); make that within __init__"
         ) from error
     lines = {file: linecache.getlines(file) for file in fingerprint.files if not Path(file).exists()}
-    return Code(name, fingerprint.hash.hexdigest(), params, source, folders, pickled, lines)
+    return Code(name, fingerprint.hash.hexdigest(), params, source, folders, fingerprint.imports, pickled, lines)
 
 
 def is_agent(target: object) -> bool:
@@ -89,13 +96,25 @@ def load(reference: str, folder: Path, check: Callable[[object], None]) -> Code:
         raise Error(f"write `{reference}` as FILE.py:NAME or MODULE:NAME")
     folder = folder.absolute()
     file = folder / place
-    folders = (str(file.parent if place.endswith(".py") else folder),)
-    with fresh_imports(folders):
-        module = run_file(file) if place.endswith(".py") else importlib.import_module(place)
+    root, module_name = locate(file) if place.endswith(".py") else (folder, place)
+    path = list(sys.path)
+    with fresh_imports([str(root)]):
+        module = importlib.import_module(module_name) if module_name else run_file(file)
         if not hasattr(module, name):
             raise Error(f"{place} has no `{name}`")
         check(getattr(module, name))
+        # The module may have added folders of its own.
+        folders = tuple(entry for entry in sys.path if entry == str(root) or entry not in path)
         return freeze(getattr(module, name), (reference, folder), folders)
+
+
+def locate(file: Path) -> tuple[Path, str | None]:
+    """The folder that the file's imports start from, and its module's name if it is in a package."""
+    root = file.parent
+    while (root / "__init__.py").exists() and root != root.parent:
+        root = root.parent
+    is_in_package = root != file.parent and file.exists()
+    return root, ".".join(file.relative_to(root).with_suffix("").parts) if is_in_package else None
 
 
 def run_file(file: Path) -> ModuleType:

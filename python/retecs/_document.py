@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import hashlib
-import io
 import json
 import os
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from retecs._host import Host
-
-if TYPE_CHECKING:
-    import polars as pl
+from retecs._params import Param, params_of, plain_text
 
 # Under these keys a tuple is a list of values. Under any other it is one parameter's value.
 LIST_KEYS = ("type", "class", "reward")
@@ -45,18 +42,24 @@ def agents_part(agents: object, host: Host) -> list[object]:
     def named(value: object) -> object:
         return value if isinstance(value, str) else host.reference_to(value)
 
-    def parameter(value: object) -> object:
-        if isinstance(value, list):
-            return [parameter(item) for item in value]
-        return repr(value) if value is None or isinstance(value, (tuple, dict)) else value
-
     def block(given: Mapping[str, object]) -> dict[str, object]:
+        owners = [item for key in LIST_KEYS for item in as_list(given.get(key)) if callable(item)]
+        params = {param.key: param for owner in owners for param in params_of(owner)}
         return {
-            key: [named(item) for item in as_list(value)] if key in LIST_KEYS else parameter(value)
+            key: [named(item) for item in as_list(value)] if key in LIST_KEYS else texts(value, params.get(key.lower()))
             for key, value in given.items()
         }
 
     return [block(agent) if isinstance(agent, Mapping) else named(agent) for agent in as_list(agents)]
+
+
+def texts(values: Any, param: Param | None) -> object:
+    """A parameter's value or values. `param` is known for a class or a function that was given itself."""
+    if hasattr(values, "tolist") or isinstance(values, range):
+        values = plain(values)
+    if isinstance(values, list):
+        return [texts(value, param) for value in values]
+    return param.text(values) if param else plain_text(values)
 
 
 def datasets_part(datasets: object, folder: Path) -> list[object]:
@@ -74,15 +77,13 @@ def stored(dataset: Any, folder: Path) -> object:
 
 
 def is_frame(value: object) -> bool:
-    polars = sys.modules.get("polars")
-    return polars is not None and isinstance(value, polars.DataFrame)
+    libraries = filter(None, map(sys.modules.get, ("polars", "pandas")))
+    return any(isinstance(value, library.DataFrame) for library in libraries)
 
 
-def write_frame(frame: pl.DataFrame, folder: Path) -> Path:
-    buffer = io.BytesIO()
-    frame.rechunk().write_parquet(buffer)
-    content = buffer.getvalue()
-    path = folder / f"{hashlib.sha256(content).hexdigest()[:16]}.parquet"
+def write_frame(frame: Any, folder: Path) -> Path:
+    content = (frame.to_csv(index=False) if hasattr(frame, "to_csv") else frame.write_csv()).encode()
+    path = folder / f"{hashlib.sha256(content).hexdigest()[:16]}.csv"
     if not path.exists() or path.stat().st_size != len(content):
         folder.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)

@@ -5,9 +5,11 @@ notebook's cell. Installed packages count by their name and version.
 """
 
 import dis
+import functools
 import hashlib
 import importlib.util
 import inspect
+import os
 import sys
 from collections import ChainMap
 from collections.abc import Iterator, MutableMapping
@@ -23,7 +25,8 @@ SCALARS = (type(None), bool, int, float, complex, str, type(...))
 # Where a thing was defined, and what Python adds to it as it is used.
 INCIDENTAL = frozenset(
     "__module__ __dict__ __weakref__ __slotnames__ __firstlineno__ _abc_impl __builtins__ __cached__ "
-    "__file__ __loader__ __path__ __spec__ __warningregistry__ __annotate__ __annotate_func__ __annotations_cache__".split()
+    "__file__ __loader__ __path__ __spec__ __warningregistry__ "
+    "__annotate__ __annotate_func__ __annotations_cache__".split()
 )
 PICKLE_PROTOCOL = 4
 
@@ -33,6 +36,8 @@ class Fingerprint:
         self.package = package
         # The files of the code that it has seen.
         self.files: set[str] = set()
+        # The content of the files that this code imports as it runs.
+        self.imports: dict[Path, bytes] = {}
         self.hash = hashlib.sha256()
         # Each object is kept with its number, so that no other gets its address.
         self.seen = {} if seen is None else seen
@@ -67,6 +72,8 @@ class Fingerprint:
             # The order of a set differs between processes.
             members = (Fingerprint(self.package, ChainMap({}, self.seen)).add(member) for member in value)
             self.add("set", tuple(sorted(member.hash.digest() for member in members)))
+        elif isinstance(value, functools.cached_property):
+            self.add(value.func)
         elif isinstance(value, ModuleType):
             self.add_named(value.__name__, "")
             if is_own(value.__name__, self.package):
@@ -106,6 +113,8 @@ class Fingerprint:
         self.files.add(code.co_filename)
         self.add(code.co_code, code.co_consts, code.co_names, code.co_varnames, code.co_freevars)
         self.add(code.co_argcount, getattr(code, "co_exceptiontable", None))
+        if not {"environ", "getenv"}.isdisjoint(code.co_names):
+            self.add(*(os.environ.get(name) for name in code.co_consts if isinstance(name, str)))
 
     def add_imports(self, code: CodeType, package: str | None) -> None:
         """What `code` imports as it runs is read from disk then, so its files count as they are there."""
@@ -113,7 +122,7 @@ class Fingerprint:
             for top in {name.partition(".")[0], (package or "").partition(".")[0]} - {"", "retecs", "__main__"}:
                 for file in own_files(top):
                     if self.is_new(file, file):
-                        source = file.read_bytes()
+                        source = self.imports[file.resolve()] = file.read_bytes()
                         self.add(source)
                         self.add_imports(compile(source, file, "exec"), None)
 

@@ -7,6 +7,10 @@ import sys
 import sysconfig
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from types import ModuleType
+
+# Each run looks for the user's modules among thousands, so the others are remembered.
+NOT_OWN = {"__main__"}
 
 
 def is_own(module_name: str | None, package: str = "") -> bool:
@@ -30,13 +34,24 @@ def is_installed(file: str) -> bool:
     return in_packages or path.is_relative_to(sysconfig.get_path("stdlib"))
 
 
+def own_modules() -> dict[str, ModuleType]:
+    """Those that are imported now, but for the main program."""
+    own = {}
+    for name in set(sys.modules) - NOT_OWN:
+        if isinstance(sys.modules[name], ModuleType) and is_own(name):
+            own[name] = sys.modules[name]
+        else:
+            NOT_OWN.add(name)
+    return own
+
+
 @contextlib.contextmanager
 def fresh_imports(folders: Sequence[str]) -> Iterator[None]:
-    """Looks for modules in `folders` first. The user's own are forgotten at the end, so that the
-    next import reads their files again."""
-    known = set(sys.modules)
-    added = [folder for folder in folders if folder not in sys.path]
-    sys.path[:0] = added
+    """Within it, the user's own modules are imported from their files again, from `folders` first.
+    At the end those imports are undone."""
+    hidden = {name: sys.modules.pop(name) for name in own_modules()}
+    path = list(sys.path)
+    sys.path[:0] = folders
     importlib.invalidate_caches()
     # Python takes compiled code for current if its source has the same size and second.
     was_set, sys.dont_write_bytecode = sys.dont_write_bytecode, True
@@ -44,7 +59,7 @@ def fresh_imports(folders: Sequence[str]) -> Iterator[None]:
         yield
     finally:
         sys.dont_write_bytecode = was_set
-        for folder in added:
-            sys.path.remove(folder)
-        for name in [name for name in set(sys.modules) - known if is_own(name)]:
+        for name in own_modules():
             del sys.modules[name]
+        sys.modules.update(hidden)
+        sys.path[:] = path

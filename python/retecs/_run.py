@@ -42,7 +42,7 @@ def run(
         progress: Whether to show a bar, by default on a terminal and in a notebook.
         keys: Those of a sweep file, such as `datasets`, `agents`, `budget`, `score` and `seeds`.
             An agent may be a subclass of `Agent` or an instance, a reward may be a function, and
-            a data set may be a polars data frame.
+            a data set may be a polars or pandas data frame.
 
     Raises:
         Error: The sweep or its data is at fault.

@@ -50,6 +50,9 @@ class Pickler(cloudpickle.Pickler):
             # As state, its members may refer to the module again.
             members = {name: member for name, member in vars(value).items() if name not in MODULE_MACHINERY}
             return ModuleType, (value.__name__,), members
+        if isinstance(value, functools.cached_property):
+            # Before Python 3.12 it holds a lock.
+            return type(value), (value.func,), {"attrname": value.attrname}
         if isinstance(value, CachedFunction) and is_own(value.__module__, self.package):
             return cached, (value.__wrapped__, value.cache_parameters())
         reduced = super().reducer_override(value)

@@ -15,10 +15,11 @@ import sys
 import threading
 import time
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from retecs import _native
-from retecs._modules import fresh_imports
+from retecs._modules import fresh_imports, own_modules
 
 if TYPE_CHECKING:
     from retecs._code import Code
@@ -50,8 +51,23 @@ class Runner:
         if key not in self.timelines:
             self.timelines[key] = _native.Timeline(histories[job.history], job.settings)
         agent, reward = (codes[checksum] if checksum else None for checksum in (job.agent, job.reward))
-        with fresh_imports([folder for code in (agent, reward) if code for folder in code.folders]):
-            return _native.replay(self.timelines[key], job.order, agent, reward)
+        used = [code for code in (agent, reward) if code]
+        with fresh_imports([folder for code in used for folder in code.folders]):
+            answer = _native.replay(self.timelines[key], job.order, agent, reward)
+            check_imports(used)
+        return answer
+
+
+def check_imports(codes: list[Code]) -> None:
+    """A result must not be stored under checksums that leave out code which it depends on."""
+    for module in own_modules().values():
+        if file := vars(module).get("__file__"):
+            path = Path(file).resolve()
+            if all(code.imports.get(path) != path.read_bytes() for code in codes):
+                raise _native.Error(
+                    f"{file} was imported as the agent ran, and has been edited since the sweep began or is not named "
+                    "by a plain import statement; import it at the top of your file"
+                )
 
 
 class Worker:

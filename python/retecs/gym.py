@@ -1,7 +1,8 @@
 """A Gymnasium environment over the same replay as a sweep's. It needs the extra `retecs[gym]`."""
 
-import os
-from collections.abc import Callable, Mapping
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -39,7 +40,7 @@ class Environment(gymnasium.Env[Observation, NDArray[np.float32]]):
 
     def __init__(
         self,
-        dataset: str | os.PathLike[str] | Mapping[str, Any],
+        dataset: object,
         *,
         to: float | str | None = None,
         history: int = 4,
@@ -48,7 +49,7 @@ class Environment(gymnasium.Env[Observation, NDArray[np.float32]]):
     ) -> None:
         """
         Args:
-            dataset: As in a sweep.
+            dataset: As for `retecs.run`.
             to: Where the episode ends, such as `"50%"`, to keep later cycles for the evaluation.
             history: The number of verdicts in the state.
             reward: That of `feedback.rewards`.
@@ -56,8 +57,10 @@ class Environment(gymnasium.Env[Observation, NDArray[np.float32]]):
         """
         host = Host()
         agents = _document.agents_part({"type": "caller", "reward": reward}, host)
-        sweep = {**settings, "datasets": dataset, "agents": agents, "score": "all" if to is None else {"to": to}}
-        self._episode = _native.Episode(_document.to_text(sweep), host)
+        sweep = {**settings, "agents": agents, "score": "all" if to is None else {"to": to}}
+        with tempfile.TemporaryDirectory() as folder:
+            sweep["datasets"] = _document.datasets_part(dataset, Path(folder))
+            self._episode = _native.Episode(_document.to_text(sweep), host)
         self._history = history
         self._shape = (self._episode.max_candidates, 2 + history + self._episode.feature_count)
         self.view: _native.View | None = None

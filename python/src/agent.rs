@@ -22,30 +22,21 @@ struct Declaration {
     name: String,
     checksum: String,
     source: Option<(String, PathBuf)>,
-    params: Vec<ParamDeclaration>,
-}
-
-#[derive(FromPyObject)]
-struct ParamDeclaration {
-    key: String,
-    kind: String,
-    default: Option<String>,
+    /// The key, the kind and the default of each.
+    params: Vec<(String, String, Option<String>)>,
 }
 
 impl Declaration {
     fn into_parts(self) -> (&'static str, Code, Vec<Param>) {
-        let params = self.params.into_iter().map(|param| {
-            let kind = match param.kind.as_str() {
+        let params = self.params.into_iter().map(|(key, kind, default)| {
+            let kind = match kind.as_str() {
                 "bool" => Kind::Flag,
-                "int" | "float" => Kind::Number {
-                    min: f64::NEG_INFINITY,
-                    max: f64::INFINITY,
-                },
+                "int" | "float" => Kind::NumberOrNone,
                 _ => Kind::Text,
             };
-            let declared = Param::optional(interned(&param.key), kind, "");
+            let declared = Param::optional(interned(&key), kind, "");
             Param {
-                default: param.default.and_then(|text| declared.check(&text).ok()),
+                default: default.and_then(|text| declared.check(&text).ok()),
                 ..declared
             }
         });

@@ -1,5 +1,8 @@
 """Edited code never gets a stale result, and unchanged code is not run again."""
 
+import importlib
+import os
+import sys
 import textwrap
 from pathlib import Path
 
@@ -115,3 +118,41 @@ def test_two_classes_of_one_name_stay_apart(history):
     results = retecs.run(datasets=history, agents=[make(1), make(-1), "sort"], seeds=1)
     assert results.summary["agent"].to_list() == ["oracle", "sort", "sort 2", "sort 3"]
     assert results.summary["napfd"].n_unique() == 4
+
+
+class Late(retecs.Agent):
+    def rank(self, view):
+        import store
+
+        assert len(store.SEEN) == view.position
+        store.SEEN.append(view)
+        return store.SIGN * float(os.environ.get("SIGN", 1)) * view.durations
+
+
+def test_a_module_that_the_caller_has_imported_is_read_afresh_for_each_run(history, monkeypatch, tmp_path):
+    def score():
+        return retecs.run(datasets=history, agents=Late, seeds=2, jobs=1).summary["napfd"][0]
+
+    monkeypatch.syspath_prepend(tmp_path)
+    Path("store.py").write_text("SEEN = []\nSIGN = 1")
+    store = importlib.import_module("store")
+    first = score()
+    Path("store.py").write_text("SEEN = []\nSIGN = -1")
+    assert score() != first
+    monkeypatch.setenv("SIGN", "-1")
+    assert score() == first
+    assert sys.modules.pop("store") is store and store.SEEN == []
+
+
+def test_an_import_that_cannot_be_followed_fails_the_run(project):
+    Path("mine.py").write_text(AGENT.replace("import late", "late = __import__('late')"))
+    with pytest.raises(retecs.RunError, match="late.py was imported as the agent ran"):
+        retecs.run("sweep.yaml")
+
+
+def test_a_file_in_a_package_may_import_its_neighbours(history):
+    Path("lab").mkdir()
+    Path("lab/__init__.py").write_text("SIGN = 1")
+    agent = "class Mine(retecs.Agent):\n def rank(self, view): return SIGN * view.durations"
+    Path("lab/model.py").write_text(f"import retecs\nfrom . import SIGN\n{agent}")
+    assert napfd(retecs.run(datasets=history, agents="lab/model.py:Mine", seeds=1)) > 0

@@ -1,5 +1,8 @@
 """Parameters in, and data frames out."""
 
+import enum
+import functools
+
 import numpy as np
 import polars as pl
 import pytest
@@ -9,7 +12,7 @@ import retecs
 
 
 class Weighted(retecs.Agent):
-    def __init__(self, seed, Weight=1.0, depth=2, sizes=None, word="1", flag=False):  # noqa: N803
+    def __init__(self, seed, Weight=1.0, depth=2, sizes=None, word="1", flag=False):
         assert (type(Weight), type(depth), type(word), type(flag)) == (float, int, str, bool)
         assert sizes in (None, (8, 8)) and seed == self.seed
         self.weight = Weight
@@ -19,7 +22,7 @@ class Weighted(retecs.Agent):
 
 
 def test_parameters_keep_their_types_and_get_columns(history):
-    agent = {"type": Weighted, "Weight": [0, 2.5], "depth": np.arange(2, 4), "sizes": (8, 8), "word": 2, "flag": True}
+    agent = {"type": Weighted, "Weight": [0, 2.5], "depth": np.arange(2, 4), "sizes": (8, 8), "word": "2", "flag": True}
     results = retecs.run(datasets=history, agents=[{**agent, "label": "Ours"}], seeds=2, out="out")
     ours = results.summary.filter(pl.col("agent") == "Weighted")
     assert sorted(ours.select("weight", "depth").rows()) == [(0, 2), (0, 3), (2.5, 2), (2.5, 3)]
@@ -27,6 +30,34 @@ def test_parameters_keep_their_types_and_get_columns(history):
     assert ours["napfd"].n_unique() == 2
     assert results.summary.columns == pl.read_csv("out/summary.csv").columns
     assert results.cycles.equals(pl.read_parquet("out/cycles.parquet"))
+
+
+class Mode(enum.Enum):
+    UP = 1
+    DOWN = -1
+
+
+class Picky(retecs.Agent):
+    def __init__(self, mode=Mode.UP, depth=3, name="a", limit=None, word=None, K=3, k=2):
+        assert (depth, name, limit, word, K, k) == (None, None, float("inf"), "1", 3, 2)
+        self.mode = mode
+
+    @functools.cached_property
+    def sign(self):
+        return 1 if self.mode is Mode.UP else -1
+
+    def rank(self, view):
+        return self.sign * view.durations
+
+
+def test_a_value_arrives_as_it_was_given_or_is_refused(history):
+    agent = {"type": Picky, "mode": list(Mode), "depth": None, "name": None, "limit": float("inf"), "word": "1"}
+    summary = retecs.run(datasets=history, agents=[agent, "shortest"], seeds=1).summary
+    napfd = dict(summary.select(pl.concat_str("agent", "mode"), "napfd").rows())
+    assert napfd["PickyDOWN"] == napfd["shortest"] != napfd["PickyUP"]
+    for wrong in ({"K": 7}, {"word": Mode.UP}, {"limit": len}):
+        with pytest.raises(retecs.Error):
+            retecs.run(datasets=history, agents={**agent, **wrong}, seeds=1)
 
 
 def test_the_cycles_join_the_summary_and_give_its_means(history):

@@ -9,6 +9,7 @@ mod factory;
 mod forecast;
 mod frrmab;
 mod host;
+mod loading;
 #[cfg(feature = "network")]
 mod network;
 mod overlap;

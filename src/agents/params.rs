@@ -33,6 +33,8 @@ pub enum Kind {
         /// The greatest value.
         max: f64,
     },
+    /// Any number, `inf` or `-inf`, or `None`.
+    NumberOrNone,
     /// True or false.
     Flag,
     /// One of these words.
@@ -129,12 +131,12 @@ impl Param {
             Kind::Whole { min, max } => whole_number(text)
                 .filter(|value| (i128::from(min)..=i128::from(max)).contains(value))
                 .map(|value| value.to_string()),
-            // Adding 0 turns -0 into 0.
-            // `1,000` may be 1 or a thousand.
-            Kind::Number { min, max } => number(text)
-                .filter(|&(_, spelling)| spelling != Spelling::AmbiguousComma)
-                .filter(|(value, _)| (min..=max).contains(value))
-                .map(|(value, _)| (value + 0.0).to_string()),
+            Kind::Number { min, max } => number_within(text, min..=max),
+            Kind::NumberOrNone => match word.as_str() {
+                "none" => Some("None".to_owned()),
+                "inf" | "-inf" => Some(word),
+                _ => number_within(text, f64::MIN..=f64::MAX),
+            },
             Kind::Flag => flag(&word).map(|value| value.to_string()),
             Kind::Word(words) if words.contains(&word.as_str()) => Some(word),
             Kind::Word(words) => {
@@ -159,9 +161,7 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Whole { min, max } => write!(f, "a whole number from {min} to {max}"),
-            Self::Number { min, max } if min.is_infinite() && max.is_infinite() => {
-                write!(f, "a number")
-            }
+            Self::NumberOrNone => write!(f, "a number or None"),
             Self::Number { min, max } => write!(f, "a number from {min} to {max}"),
             Self::Flag => write!(f, "true or false"),
             Self::Word(words) => write!(f, "{}", words.join(" or ")),
@@ -173,6 +173,14 @@ impl fmt::Display for Kind {
             Self::File => write!(f, "a file"),
         }
     }
+}
+
+fn number_within(text: &str, range: RangeInclusive<f64>) -> Option<String> {
+    let (value, spelling) = number(text)?;
+    // `1,000` may be 1 or a thousand.
+    let is_allowed = spelling != Spelling::AmbiguousComma && range.contains(&value);
+    // Adding 0 turns -0 into 0.
+    is_allowed.then(|| (value + 0.0).to_string())
 }
 
 fn flag(word: &str) -> Option<bool> {

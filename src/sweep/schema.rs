@@ -183,6 +183,7 @@ fn value_schema(param: &Param) -> Value {
     match param.kind {
         Kind::Whole { min, max } => json!({"type": "integer", "minimum": min, "maximum": max}),
         Kind::Number { min, max } => json!({"type": "number", "minimum": min, "maximum": max}),
+        Kind::NumberOrNone => json!({"type": ["number", "string"]}),
         Kind::Flag => json!({"type": "boolean"}),
         Kind::Word(words) => json!({"enum": words}),
         Kind::Layers => {

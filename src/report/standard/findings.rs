@@ -34,7 +34,7 @@ fn overall_leader(grid: &Grid) -> Option<String> {
     let ([leader, runner_up], p_value) = grid.overall_lead(grid.main_setting, metric)?;
     let mean = grid.overall(grid.main_setting, leader, metric)?;
     Some(format!(
-        "Over all data sets ({}), {} has the best mean: {} {}. Its lead over {} {} (Wilcoxon's p {}).",
+        "Over all data sets ({}), {} has the best mean: {} {}. Its lead over {} {} (Wilcoxon's p {}, not corrected for other pairs).",
         grid.describe(grid.main_setting),
         leader.label,
         metric.title(),

@@ -9,6 +9,35 @@ const MAX_FLOAT_ROWS: usize = 36;
 /// A column with a longer text is set as paragraphs.
 const MAX_UNBROKEN_BYTES: usize = 60;
 
+/// From α to ω, as Unicode has them.
+const GREEK: [&str; 25] = [
+    r"\alpha",
+    r"\beta",
+    r"\gamma",
+    r"\delta",
+    r"\epsilon",
+    r"\zeta",
+    r"\eta",
+    r"\theta",
+    r"\iota",
+    r"\kappa",
+    r"\lambda",
+    r"\mu",
+    r"\nu",
+    r"\xi",
+    "o",
+    r"\pi",
+    r"\rho",
+    r"\varsigma",
+    r"\sigma",
+    r"\tau",
+    r"\upsilon",
+    r"\phi",
+    r"\chi",
+    r"\psi",
+    r"\omega",
+];
+
 impl Table {
     /// One or more `table` floats.
     pub fn latex(&self) -> String {
@@ -112,6 +141,7 @@ fn escaped(text: &str) -> String {
             '−' => out += "$-$",
             '–' => out += "--",
             '†' => out += r"\dag{}",
+            'α'..='ω' => out += &format!("${}$", GREEK[c as usize - 'α' as usize]),
             // pdfLaTeX's default fonts have the Western letters but for four. It would stop at
             // any other character.
             ' '..='~' | 'À'..='ÿ' if !"ÐðÞþ".contains(c) => out.push(c),
