@@ -12,11 +12,9 @@ use crate::error::{Error, Result};
 
 impl Registry {
     /// Lets sweeps name agents and rewards by their code.
-    pub fn with_host(self, host: Arc<dyn Host>) -> Self {
-        Self {
-            host: Some(host),
-            ..self
-        }
+    pub fn with_host(mut self, host: Arc<dyn Host>) -> Self {
+        self.host = Some(host);
+        self
     }
 
     pub(crate) fn host(&self) -> Result<&Arc<dyn Host>> {

@@ -6,7 +6,7 @@ use strum::Display;
 use super::cases::{
     Case, NEGLIGIBLE, catches_up, copes_with_less_time, failcount_suits_neither, leads, no_gain,
 };
-use super::evidence::{Answer, MIN_SEEDS};
+use super::evidence::{Answer, LEVEL, MIN_SEEDS};
 use super::exhibit::PaperSweep;
 use super::method::{BEST_NETWORK, BEST_PAIRS, BEST_TABLEAU, LEARNERS};
 use super::study::{DatasetResults, StudyResults};
@@ -124,7 +124,7 @@ pub(super) fn check_all(results: &Results) -> [Claim; 7] {
 pub(super) fn table(claims: &[Claim]) -> Table {
     let caption = format!(
         "NAPFD over failing cycles, with 95% intervals; synthetic data counts for nothing. A yes and \
-         a no each need a significant paired t-test that allows for seeds and neighbouring cycles, \
+         a no each need p < {LEVEL} in a paired t-test that allows for seeds and neighbouring cycles, \
          and at least {MIN_SEEDS} seeds. failcount suits an agent if it is its best reward. In claims \
          4 to 6, a difference below {NEGLIGIBLE} counts as none. Any order keeps more than its share \
          of a smaller budget, so claim 7 must beat random order's share."

@@ -7,8 +7,10 @@ use itertools::Itertools;
 use ordered_float::OrderedFloat;
 use strum::Display;
 
-use crate::report::stats::{self, PairedTest, SIGNIFICANCE};
+use crate::report::stats::{self, PairedTest};
 
+/// The claims have some fourteen cases. At the usual 5%, one of them would often be told wrongly.
+pub(super) const LEVEL: f64 = 0.01;
 /// With fewer, the variance over seeds is too uncertain to judge anything.
 pub(super) const MIN_SEEDS: u32 = 3;
 
@@ -62,8 +64,8 @@ impl Excess {
             .map(|test| test.p_value_against(threshold))
             .collect_vec();
         let corrected = stats::holm(&p_values);
-        let is_above = |index: usize| excess(index) > 0.0 && corrected[index] < SIGNIFICANCE;
-        let is_below = |index: usize| excess(index) < 0.0 && p_values[index] < SIGNIFICANCE;
+        let is_above = |index: usize| excess(index) > 0.0 && corrected[index] < LEVEL;
+        let is_below = |index: usize| excess(index) < 0.0 && p_values[index] < LEVEL;
         let strongest =
             (0..tests.len()).max_by_key(|&index| (is_above(index), OrderedFloat(excess(index))))?;
         let answer = if is_above(strongest) {

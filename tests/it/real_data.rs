@@ -135,6 +135,27 @@ mod published {
 
     #[test]
     #[ignore = "needs real data"]
+    fn three_seeds_contradict_no_verdict_that_thirty_gave_on_the_papers_claims() {
+        let sandbox = Sandbox::new();
+        let data = std::path::absolute(data_folder()).unwrap();
+        let command = format!(
+            "reproduce --seeds 3 --only claims --out out --data-dir '{}'",
+            data.display()
+        );
+        sandbox.run(&command).ok();
+        let with_thirty = table(&project("results/paper/tables/claims.csv"));
+        let with_three = sandbox.table("out/tables/claims.csv");
+        assert_eq!(with_three.len(), 7);
+        for (few, many) in with_three.iter().zip(with_thirty) {
+            assert!(
+                few["Verdict"] == "inconclusive" || few["Verdict"] == many["Verdict"],
+                "{few:?}"
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "needs real data"]
     fn every_mean_agrees_with_the_released_code() {
         let reference = table(&project(
             "experiments/paper/reference/released-code-means.csv",
