@@ -6,10 +6,13 @@ mod code;
 mod decayed;
 mod external;
 mod factory;
+mod feature_scales;
 mod forecast;
 mod frrmab;
 mod host;
+mod linucb;
 mod loading;
+mod mart;
 #[cfg(feature = "network")]
 mod network;
 mod overlap;

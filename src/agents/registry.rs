@@ -49,6 +49,8 @@ impl Default for Registry {
             super::window::agent(),
             super::ucb::agent(),
             super::frrmab::agent(),
+            super::linucb::agent(),
+            super::mart::agent(),
             super::changed::agent(),
             super::forecast::agent(),
             super::external::agent(),

@@ -181,7 +181,7 @@ fn a_file_of_priorities_is_one_seed_and_the_report_says_where_it_is_reused_or_la
 }
 
 #[test]
-fn the_network_learns_from_a_feature_of_any_scale() {
+fn the_learners_learn_from_a_feature_of_any_scale() {
     use rand::{RngExt, SeedableRng};
     let mut rng = retecs::replay::Rng::seed_from_u64(1);
     let mut history = String::from("cycle,test,verdict,lines\n");
@@ -192,16 +192,16 @@ fn the_network_learns_from_a_feature_of_any_scale() {
     }
     let sandbox = Sandbox::new();
     sandbox.write("h.csv", history);
-    let agents = "{type: network, features: [false, true]}";
+    let datasets = "[{name: a, path: h.csv}, {name: b, path: h.csv, features: lines}]";
+    let agents = "[network, linucb, mart]";
     sandbox
         .sweep(&format!(
-            "{{datasets: {{path: h.csv, features: lines}}, seeds: 3, agents: {agents}}}"
+            "{{datasets: {datasets}, seeds: 3, agents: {agents}}}"
         ))
         .ok();
-    let napfds = sandbox
-        .summary_of("network")
-        .iter()
-        .map(|row| row["napfd"].parse::<f64>().unwrap())
-        .collect_vec();
-    assert!(napfds[1] > napfds[0] + 0.3, "{napfds:?}");
+    for agent in ["network", "linucb", "mart"] {
+        let rows = sandbox.summary_of(agent);
+        let [without, with] = [0, 1].map(|row| rows[row]["napfd"].parse::<f64>().unwrap());
+        assert!(with > without + 0.3, "{agent}: {with} against {without}");
+    }
 }

@@ -28,7 +28,7 @@ fn content(prioritizer: &Prioritizer, plan: &Plan) -> String {
 fn saveable_agents() -> Vec<String> {
     every_agent()
         .into_iter()
-        .filter(|agent| !agent.starts_with("network"))
+        .filter(|agent| !agent.starts_with("network") && !agent.starts_with("mart"))
         .collect()
 }
 

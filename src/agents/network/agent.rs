@@ -4,11 +4,11 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand_distr::StandardNormal;
 
-use super::feature_scales::FeatureScales;
 use super::memory::Memory;
 use super::topology::{Examples, Output, Topology};
 use super::training::Trainer;
 use crate::agents::agent_type::AgentType;
+use crate::agents::feature_scales::FeatureScales;
 use crate::agents::overlap::Overlap;
 use crate::agents::params::{Kind, Param, Params};
 use crate::agents::state::{continuous_states, history_param};
@@ -220,6 +220,7 @@ impl Agent for Network {
 
     fn learn(&mut self, view: &View, feedback: &Feedback, rng: &mut Rng) {
         self.memory.store(&self.states, feedback.rewards);
+        self.feature_scales.add(view.features);
         if view.position == 0 || (view.position + 1).is_multiple_of(TRAINING_PERIOD) {
             self.train(rng);
         }

@@ -10,7 +10,6 @@
 //! | `fused`, `vector_ops` | The fused kernel: the fast path, which tests compare with autodiff |
 
 mod agent;
-mod feature_scales;
 mod fused;
 mod memory;
 mod mlp;

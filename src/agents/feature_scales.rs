@@ -1,4 +1,6 @@
-//! Brings features of any unit to the scale of the network's other inputs.
+//! Brings features of any unit to the scale of a model's other inputs.
+
+use serde::{Deserialize, Serialize};
 
 use crate::history::Features;
 
@@ -6,11 +8,11 @@ use crate::history::Features;
 const MAX_DEVIATIONS: f64 = 5.0;
 
 /// Each feature's mean and spread over the candidates so far.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct FeatureScales(Vec<Moments>);
 
 /// Welford's running sums.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Moments {
     count: f64,
     mean: f64,
@@ -37,21 +39,27 @@ impl Moments {
 }
 
 impl FeatureScales {
-    /// Takes in one cycle's features, and gives each column in standard deviations from its mean.
-    pub(super) fn standardise(&mut self, features: &Features) -> Vec<Vec<f32>> {
-        let width = features.width();
-        self.0.resize(width, Moments::default());
-        let columns = self.0.iter_mut().enumerate().map(|(column, moments)| {
+    /// Takes in the features of a cycle that is over.
+    pub(super) fn add(&mut self, features: &Features) {
+        self.0.resize(features.width(), Moments::default());
+        for (index, &value) in features.values().iter().enumerate() {
+            if value.is_finite() {
+                self.0[index % features.width()].add(value);
+            }
+        }
+    }
+
+    /// Each column of a cycle's features, in standard deviations from its mean with this cycle in it.
+    pub(super) fn standardise(&self, features: &Features) -> Vec<Vec<f32>> {
+        let mut with_these = self.clone();
+        with_these.add(features);
+        let columns = with_these.0.iter().enumerate().map(|(column, moments)| {
             let values = features
                 .values()
                 .iter()
-                .copied()
                 .skip(column)
-                .step_by(width);
-            for value in values.clone().filter(|value| value.is_finite()) {
-                moments.add(value);
-            }
-            values.map(|value| moments.score(value)).collect()
+                .step_by(features.width());
+            values.map(|&value| moments.score(value)).collect()
         });
         columns.collect()
     }
