@@ -51,7 +51,6 @@ impl Agent for Proxy {
 #[pyclass(unsendable, module = "retecs._native")]
 pub(crate) struct Episode {
     /// The number of its cycles.
-    #[pyo3(get)]
     length: usize,
     /// The size of its largest cycle.
     #[pyo3(get)]

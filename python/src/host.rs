@@ -20,29 +20,28 @@ pub(crate) fn registry(host: Py<PyAny>) -> Registry {
     Registry::default().with_host(Arc::new(PythonHost(host)))
 }
 
+impl PythonHost {
+    /// Has the host's `method` load the code, and turns its answer into ours with `read`.
+    fn load<T>(
+        &self,
+        method: &str,
+        reference: &str,
+        folder: &Path,
+        read: fn(&Bound<PyAny>) -> PyResult<T>,
+    ) -> Result<T> {
+        let loaded =
+            in_python(|py| read(&self.0.bind(py).call_method1(method, (reference, folder))?));
+        loaded.map_err(|traceback| Error::Usage(traceback.to_string()))
+    }
+}
+
 impl Host for PythonHost {
     fn agent(&self, reference: &str, folder: &Path) -> Result<AgentType> {
-        let loaded = in_python(|py| {
-            agent_type(
-                &self
-                    .0
-                    .bind(py)
-                    .call_method1("load_agent", (reference, folder))?,
-            )
-        });
-        loaded.map_err(|traceback| Error::Usage(traceback.to_string()))
+        self.load("load_agent", reference, folder, agent_type)
     }
 
     fn reward(&self, reference: &str, folder: &Path) -> Result<RewardType> {
-        let loaded = in_python(|py| {
-            reward_type(
-                &self
-                    .0
-                    .bind(py)
-                    .call_method1("load_reward", (reference, folder))?,
-            )
-        });
-        loaded.map_err(|traceback| Error::Usage(traceback.to_string()))
+        self.load("load_reward", reference, folder, reward_type)
     }
 
     fn replay(&self, job: &Job) -> Result<Replayed> {

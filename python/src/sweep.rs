@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use pyo3::prelude::*;
-use retecs::agents::Registry;
 use retecs::report::publish_sweep;
 use retecs::store::Folder;
 use retecs::sweep::{self, Experiment, Shard};
@@ -74,7 +73,6 @@ impl Observer for Progress {
 #[pyclass(frozen, module = "retecs._native")]
 pub(crate) struct Sweep {
     sweep: sweep::Sweep,
-    registry: Registry,
     folder: Folder,
 }
 
@@ -98,7 +96,6 @@ impl Sweep {
         Ok(Self {
             folder: cli::results_folder(out, &sweep.name).map_err(raised)?,
             sweep,
-            registry,
         })
     }
 
@@ -124,7 +121,8 @@ impl Sweep {
         shard: Shard,
         progress: &Progress,
     ) -> retecs::Result<(Results, Vec<String>)> {
-        let experiment = Experiment::new(&self.sweep, &self.registry, &cli::default_catalog()?)?;
+        let experiment =
+            Experiment::new(&self.sweep, self.sweep.registry(), &cli::default_catalog()?)?;
         let manifest = &experiment.manifest;
         let outcome = experiment.execute_observed(&self.folder, shard, progress)?;
         if shard == Shard::WHOLE {

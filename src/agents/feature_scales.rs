@@ -54,12 +54,8 @@ impl FeatureScales {
         let mut with_these = self.clone();
         with_these.add(features);
         let columns = with_these.0.iter().enumerate().map(|(column, moments)| {
-            let values = features
-                .values()
-                .iter()
-                .skip(column)
-                .step_by(features.width());
-            values.map(|&value| moments.score(value)).collect()
+            let values = features.column(column);
+            values.map(|value| moments.score(value)).collect()
         });
         columns.collect()
     }

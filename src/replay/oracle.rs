@@ -34,6 +34,7 @@ fn best_order(stage: &Stage) -> Vec<usize> {
     let truths = &stage.truths;
     let shortness = truths.iter().map(|truth| -truth.estimate).collect_vec();
     let mut order = descending(&shortness, Ties::EarlierFirst);
+    // Failures come first, new and old alike, then passes, then what is not scored.
     order.sort_by_key(|&candidate| truths[candidate].part.max(Part::OldFailure));
     order
 }

@@ -81,8 +81,8 @@ impl WholeOrder {
             }
             start += scored.span(truth);
         }
-        let range = scored.best_time_left_sum - scored.worst_time_left_sum;
-        let above_worst = time_left_sum - scored.worst_time_left_sum;
+        let range = scored.best_time_left_sum - scored.worst_time_left_sum();
+        let above_worst = time_left_sum - scored.worst_time_left_sum();
         Self {
             time: scored.time,
             rank_sum,

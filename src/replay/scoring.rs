@@ -134,10 +134,15 @@ impl FromStr for Bound {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match (text.trim(), text.trim().parse(), text.parse()) {
-            ("0" | "0.0" | "0%", ..) => Ok(Self::Share(0.0.into())),
-            (_, Ok(number), _) => Ok(Self::Cycle(number)),
-            (.., Ok(Budget::Share(share))) => Ok(Self::Share(share.into())),
+        // The start of the history. It is neither a cycle's number nor a budget.
+        if matches!(text.trim(), "0" | "0.0" | "0%") {
+            return Ok(Self::Share(0.0.into()));
+        }
+        if let Ok(number) = text.trim().parse() {
+            return Ok(Self::Cycle(number));
+        }
+        match text.parse() {
+            Ok(Budget::Share(share)) => Ok(Self::Share(share.into())),
             _ => Err(Error::usage(format!(
                 "write a share of the history (80% or 0.8), or a cycle's number; got `{}`",
                 excerpt(text)

@@ -1,7 +1,5 @@
 //! One cycle of a timeline: its candidates' verdicts, and the best and the worst order of them.
 
-use itertools::Itertools;
-
 use crate::history::{Features, TestId};
 
 /// What a candidate counts as in the scores.
@@ -58,9 +56,8 @@ pub(super) struct Scored {
     pub merits: Box<[f32]>,
     /// Σ (n + 1 − rank) · merit in that order.
     pub best_merit_sum: f64,
-    /// Σ (T − start − duration / 2) / T over the failures, in that order and in its reverse.
+    /// Σ (T − start − duration / 2) / T over the failures, in that order.
     pub best_time_left_sum: f64,
-    pub worst_time_left_sum: f64,
 }
 
 impl Stage {
@@ -78,7 +75,6 @@ impl Stage {
 impl Scored {
     fn of(truths: &[Truth]) -> Self {
         let mut scored = Self::default();
-        // No duration is negative, so its bits sort as it does, and leave the top bit for the verdict.
         let mut best_order = Vec::with_capacity(truths.len());
         for (candidate, truth) in truths.iter().enumerate() {
             if truth.part != Part::Unscored {
@@ -86,6 +82,8 @@ impl Scored {
                 scored.failures += u32::from(truth.part.is_failure());
                 scored.new_failures += u32::from(truth.part == Part::NewFailure);
                 scored.time += truth.duration;
+                // No duration is negative, so its bits sort as it does, and leave the top bit for
+                // the verdict.
                 let passed = u64::from(!truth.part.is_failure());
                 best_order.push((passed << 63 | truth.duration.abs().to_bits(), candidate));
             }
@@ -104,17 +102,18 @@ impl Scored {
         }
         scored.merits = merits.into();
 
-        let failures = best_order.iter().take(scored.failures as usize);
         let mut start = 0.0;
-        for span in failures
-            .map(|&(_, index)| scored.span(&truths[index]))
-            .collect_vec()
-        {
+        for &(_, failure) in &best_order[..scored.failures as usize] {
+            let span = scored.span(&truths[failure]);
             scored.best_time_left_sum += scored.time_left(start, span);
             start += span;
         }
-        scored.worst_time_left_sum = f64::from(scored.failures) - scored.best_time_left_sum;
         scored
+    }
+
+    /// As `best_time_left_sum`, for the reverse of the best order.
+    pub(super) fn worst_time_left_sum(&self) -> f64 {
+        f64::from(self.failures) - self.best_time_left_sum
     }
 
     /// A candidate's duration. Where nothing takes any time, each counts as 1.

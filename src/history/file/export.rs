@@ -143,12 +143,7 @@ impl History {
         }
         let features = self.features();
         for (column, name) in features.names().iter().enumerate() {
-            let values = features
-                .values()
-                .iter()
-                .skip(column)
-                .step_by(features.width());
-            columns.push((name, Values::Numbers(values.copied().collect())));
+            columns.push((name, Values::Numbers(features.column(column).collect())));
         }
         columns
     }

@@ -54,6 +54,15 @@ impl Features {
         &self.values[row * self.width()..][..self.width()]
     }
 
+    /// One column's values.
+    pub(crate) fn column(&self, column: usize) -> impl Iterator<Item = f64> {
+        self.values
+            .iter()
+            .skip(column)
+            .step_by(self.width())
+            .copied()
+    }
+
     /// Adds a row.
     ///
     /// # Panics
